@@ -1,0 +1,38 @@
+// Bundles the command into dist/. One bundle starts in a third of the time that its modules take to load,
+// and it lets a release tag run with nothing installed.
+import { chmodSync, copyFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { build } from "esbuild";
+
+process.chdir(join(import.meta.dirname, ".."));
+const grammar = "node_modules/@tree-sitter-grammars/tree-sitter-hcl";
+
+rmSync("dist", { recursive: true, force: true });
+const { metafile } = await build({
+  entryPoints: { "tfplan-lint": "src/cli/main.ts" },
+  outdir: "dist",
+  bundle: true,
+  splitting: true,
+  format: "esm",
+  platform: "node",
+  target: "node20",
+  minifyWhitespace: true,
+  minifySyntax: true,
+  metafile: true,
+  logLevel: "warning",
+  define: { BUNDLED: "true" },
+  banner: { js: 'import{createRequire as makeRequire}from"node:module";const require=makeRequire(import.meta.url);' },
+});
+chmodSync("dist/tfplan-lint.js", 0o755);
+copyFileSync("node_modules/web-tree-sitter/web-tree-sitter.wasm", "dist/web-tree-sitter.wasm");
+copyFileSync(`${grammar}/tree-sitter-terraform.wasm`, "dist/tree-sitter-terraform.wasm");
+
+const bundled = Object.keys(metafile.inputs).flatMap(
+  (file) => file.match(/^.*node_modules\/(@[^/]+\/)?[^/]+/)?.[0] ?? [],
+);
+const notices = [...new Set([...bundled, grammar])].sort().map((folder) => {
+  const { name, license } = JSON.parse(readFileSync(`${folder}/package.json`, "utf8"));
+  const texts = readdirSync(folder).filter((file) => /^licen[cs]e/i.test(file));
+  return [`${name} (${license})`, ...texts.map((file) => readFileSync(`${folder}/${file}`, "utf8"))].join("\n\n");
+});
+writeFileSync("dist/THIRD-PARTY-LICENSES.txt", notices.join("\n\n----------\n\n"));

@@ -1,0 +1,158 @@
+import * as z from "zod";
+
+const count = z.int().nonnegative();
+const position = z.int().positive();
+
+const summary = z.object({
+  create: count,
+  update: count,
+  replace: count,
+  delete: count,
+  import: count,
+  move: count,
+  forget: count,
+  read: count,
+  unchanged: count,
+  drift: count,
+});
+
+const location = z.object({
+  /** Relative to the working directory, with forward slashes. */
+  file: z.string(),
+  /** Relative to the repository's root. Absent for a file that is not part of it, such as a downloaded module's. */
+  repositoryFile: z.string().optional(),
+  line: position,
+  column: position,
+  endLine: position,
+  /** Exclusive. */
+  endColumn: position,
+  label: z.string().optional(),
+  /** The first line of the range, and which of its characters to mark. */
+  excerpt: z.object({ text: z.string(), start: count, length: count }).optional(),
+});
+
+const finding = z.object({
+  rule: z.string(),
+  severity: z.enum(["error", "warning", "note"]),
+  /** When it bites: it stops the plan, stops the apply, goes wrong with no error, or waits for a later change. */
+  impact: z.enum(["plan", "apply", "silent", "later"]),
+  /** The `name` of an entry in `plans`. */
+  plan: z.string(),
+  /** The resource instance. Absent for a finding about the plan as a whole. */
+  address: z.string().optional(),
+  title: z.string(),
+  why: z.string(),
+  /** Lines to show as they are, in a fixed-width font. */
+  evidence: z.array(z.string()),
+  /** `automatic` means that `--fix` makes the change. */
+  fix: z.object({ text: z.string(), hcl: z.string().optional(), automatic: z.boolean() }),
+  /** The path of the attribute at fault, such as `set[0].value`. */
+  attribute: z.string().optional(),
+  location: location.optional(),
+  related: z.array(location),
+  /** Identifies the finding within its plan from run to run, wherever its lines move. */
+  fingerprint: z.string(),
+  /** Equal for the instances of one cause within a plan. */
+  group: z.string(),
+});
+
+const unchecked = z.object({
+  rule: z.string(),
+  plan: z.string(),
+  address: z.string().optional(),
+  reason: z.string(),
+  remedy: z.string().optional(),
+});
+
+const suppressed = z.object({
+  rule: z.string(),
+  severity: finding.shape.severity,
+  plan: z.string(),
+  address: z.string().optional(),
+  title: z.string(),
+  by: z.enum(["comment", "configuration", "baseline"]),
+  reason: z.string(),
+  /** Where the comment is. */
+  location: location.optional(),
+});
+
+/** `before` and `after` are display text: JSON, `(sensitive)` or `(known after apply)`. Absent means not set. */
+const difference = z.object({
+  path: z.string(),
+  before: z.string().optional(),
+  after: z.string().optional(),
+  forcesReplacement: z.boolean().optional(),
+});
+
+const change = z.object({
+  address: z.string(),
+  /** `no-op` is listed only with a move or an import. */
+  action: z.enum(["create", "update", "replace", "delete", "forget", "read", "no-op", "other"]),
+  movedFrom: z.string().optional(),
+  imported: z.boolean().optional(),
+  /** The key of an old object that an unfinished replacement left behind. */
+  deposed: z.string().optional(),
+  /** Terraform's reason in a few words, such as "tainted" or "no longer in the configuration". */
+  reason: z.string().optional(),
+  /** The attributes that force a replacement. */
+  forcedBy: z.array(z.string()).optional(),
+  diff: z.array(difference),
+});
+
+const route = z.object({
+  address: z.string(),
+  namespace: z.string(),
+  host: z.string(),
+  path: z.string(),
+  service: z.string(),
+  port: z.string(),
+  /** The address of the release that creates the Service. */
+  release: z.string().optional(),
+  state: z.enum(["ok", "broken", "unchecked"]),
+  change: z.enum(["added", "removed", "changed", "unchanged"]),
+});
+
+const plan = z.object({
+  /** The input's path, which is unique within a report. */
+  name: z.string(),
+  /** What was read: plan JSON, only the log of a plan, or only sources. */
+  input: z.enum(["plan", "log", "sources"]),
+  /** `partial` is a targeted plan, or one with deferred changes. */
+  status: z.enum(["complete", "errored", "partial"]),
+  terraformVersion: z.string().optional(),
+  /** Whole sentences on what limits this run, such as missing or stale sources. */
+  notices: z.array(z.string()),
+  summary,
+  changes: z.array(change),
+  outputs: z.array(difference),
+  /** What changed outside Terraform and bears on this plan. */
+  drift: z.array(change),
+  routes: z.array(route),
+});
+
+/** The JSON report. Every string in it is already redacted, and none is escaped. */
+export const reportSchema = z.object({
+  formatVersion: z.literal(1),
+  toolVersion: z.string(),
+  /** `fail` when the run exits 1. */
+  verdict: z.enum(["pass", "fail"]),
+  summary,
+  /** Worst first. */
+  findings: z.array(finding),
+  unchecked: z.array(unchecked),
+  suppressed: z.array(suppressed),
+  /** The summary of each rule that the lists above name. */
+  rules: z.array(z.object({ id: z.string(), summary: z.string(), page: z.string() })),
+  plans: z.array(plan),
+});
+
+export type Report = z.infer<typeof reportSchema>;
+export type PlanReport = z.infer<typeof plan>;
+export type Summary = z.infer<typeof summary>;
+export type ReportedFinding = z.infer<typeof finding>;
+export type Location = z.infer<typeof location>;
+export type UncheckedEntry = z.infer<typeof unchecked>;
+export type SuppressedEntry = z.infer<typeof suppressed>;
+export type Change = z.infer<typeof change>;
+export type Difference = z.infer<typeof difference>;
+export type ReportedRoute = z.infer<typeof route>;
