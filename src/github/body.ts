@@ -1,0 +1,46 @@
+import { failureMarkdown, fittedMarkdown, type MarkdownContext } from "../report/markdown/index.js";
+import type { Report } from "../report/schema.js";
+import { compare } from "./history.js";
+import { type CommentState, digest, marker } from "./marker.js";
+
+/** GitHub counts characters, and no character is less than a byte. */
+const COMMENT_BYTES = 65_536;
+
+/** A report, or why there is none. */
+export type Result = Report | { failure: string };
+
+export interface Subject {
+  result: Result;
+  key: string;
+  context: MarkdownContext;
+  order?: number;
+}
+
+export interface Draft {
+  body: string;
+  state: CommentState;
+  /** With the history that the earlier comment gave. */
+  context: MarkdownContext;
+}
+
+export function render(result: Result, bytes: number, context: MarkdownContext): string {
+  return "failure" in result ? failureMarkdown(result.failure, context) : fittedMarkdown(result, bytes, context);
+}
+
+/** The comment that follows one with the state `old`. */
+export function draft({ result, key, context: links, order }: Subject, old: CommentState = {}): Draft {
+  const { commit } = links;
+  let { latest, earlier } = old;
+  let context = links;
+  if (commit && !("failure" in result)) {
+    // A rerun compares with the same commit as the first run did.
+    if (latest?.commit !== commit) earlier = latest;
+    const comparison = compare(result, commit, earlier);
+    latest = comparison.latest;
+    context = { ...links, history: comparison.history };
+  }
+  const lasting = render(result, COMMENT_BYTES, { ...context, runUrl: undefined, artifactUrl: undefined });
+  const state = { commit, order, digest: digest(lasting, 22), latest, earlier };
+  const ending = `\n${marker(key, state)}`;
+  return { body: render(result, COMMENT_BYTES - ending.length, context) + ending, state, context };
+}

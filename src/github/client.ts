@@ -1,0 +1,85 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { Octokit } from "@octokit/rest";
+import pRetry from "p-retry";
+
+/** Times in milliseconds. */
+export interface Patience {
+  request: number;
+  firstRetry: number;
+  /** For all the retries of one task, which leaves room for two of the minutes that a rate limit asks for. */
+  total: number;
+}
+
+export const PATIENCE: Patience = { request: 20_000, firstRetry: 1000, total: 150_000 };
+
+export interface Client {
+  octokit: Octokit;
+  repository: { owner: string; repo: string };
+}
+
+/** What Octokit throws. A network failure has status 500 and no response. */
+interface RequestFailure extends Error {
+  status?: number;
+  response?: { headers: Record<string, string | undefined> };
+}
+
+export function connect(apiUrl: string, token: string, repository: string, patience: Patience): Client {
+  const [owner = "", repo = ""] = repository.split("/");
+  const quiet = (): void => {};
+  const octokit = new Octokit({
+    auth: token,
+    baseUrl: apiUrl,
+    userAgent: "tfplan-lint",
+    log: { debug: quiet, info: quiet, warn: quiet, error: quiet },
+    request: {
+      fetch: (url: string, init: RequestInit) => fetch(url, { ...init, signal: AbortSignal.timeout(patience.request) }),
+    },
+  });
+  return { octokit, repository: { owner, repo } };
+}
+
+export function statusOf(error: unknown): number | undefined {
+  return (error as RequestFailure).status;
+}
+
+/** How long a rate limit asks us to wait, or nothing for any other failure. */
+export function rateLimitWait(error: unknown): number | undefined {
+  const { status, message, response } = error as RequestFailure;
+  if (status !== 403 && status !== 429) return undefined;
+  const headers = response?.headers ?? {};
+  const seconds = Number(headers["retry-after"]);
+  if (seconds >= 0) return seconds * 1000;
+  const reset = Number(headers["x-ratelimit-reset"]);
+  if (headers["x-ratelimit-remaining"] === "0" && reset > 0) return Math.max(0, reset * 1000 - Date.now());
+  return status === 429 || /rate limit/i.test(message) ? 60_000 : undefined;
+}
+
+export function isTransient(error: unknown): boolean {
+  return (statusOf(error) ?? 0) >= 500 || rateLimitWait(error) !== undefined;
+}
+
+/** Nothing where GitHub refuses for good. A failure that may pass is thrown, to be retried. */
+export async function unlessRefused<T>(request: Promise<T>): Promise<T | undefined> {
+  try {
+    return await request;
+  } catch (error) {
+    if (isTransient(error)) throw error;
+    return undefined;
+  }
+}
+
+/** Repeats a whole task, never one request: a write that seemed to fail may have happened, so the task looks again. */
+export function persistently<T>(task: () => Promise<T>, patience: Patience): Promise<T> {
+  const deadline = Date.now() + patience.total;
+  return pRetry(task, {
+    retries: 4,
+    minTimeout: patience.firstRetry,
+    maxRetryTime: patience.total,
+    async shouldRetry({ error }) {
+      const wait = rateLimitWait(error) ?? 0;
+      if (!isTransient(error) || Date.now() + wait > deadline) return false;
+      await sleep(wait);
+      return true;
+    },
+  });
+}

@@ -1,0 +1,54 @@
+import { groupsOf } from "../tally.js";
+import { cutShort, type Section, type Topic } from "./layout.js";
+
+/**
+ * The order in which items get room. A few of each urgent topic go first, so that a thousand errors cannot hide
+ * that something is destroyed or suppressed, nor the reverse.
+ */
+const TURNS: [topic: Topic, most?: number][] = [
+  ["error", 3],
+  ["destroyed resource", 25],
+  ["plan", 25],
+  ["notice", 10],
+  ["suppressed finding", 10],
+  ["error"],
+  ["warning", 5],
+  ["destroyed resource"],
+  ["plan"],
+  ["notice"],
+  ["warning"],
+  ["suppressed finding"],
+  ["undecided check"],
+  ["fixed finding"],
+  ["note"],
+  ["route diagram"],
+  ["output"],
+  ["drifted resource"],
+  ["resource diff"],
+];
+
+/** How many items of each section fit in `bytes`. */
+export function fit(sections: Section[], bytes: number): Map<Section, number> {
+  const shown = new Map<Section, number>();
+  let left = bytes;
+  for (const [topic, most = Number.POSITIVE_INFINITY] of TURNS) {
+    let taken = 0;
+    for (const part of sections.filter((candidate) => candidate.topic === topic)) {
+      for (let index = shown.get(part) ?? 0; index < part.length && taken < most; index++, taken++) {
+        left -= Buffer.byteLength(part.item(index) + (index === 0 ? part.open + cutShort(part, 0) : ""));
+        if (left < 0) return shown;
+        shown.set(part, index + 1);
+      }
+    }
+  }
+  return shown;
+}
+
+/** How many items of each topic are not shown. */
+export function leftOut(sections: Section[], shown: Map<Section, number>): [Topic, number][] {
+  const cut = sections.filter((part) => part.length > (shown.get(part) ?? 0));
+  return groupsOf(cut, (part) => part.topic).map((parts) => [
+    parts[0].topic,
+    parts.reduce((sum, part) => sum + part.length - (shown.get(part) ?? 0), 0),
+  ]);
+}

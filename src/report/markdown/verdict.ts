@@ -1,0 +1,126 @@
+import type { PlanReport, Report, ReportedFinding, Summary } from "../schema.js";
+import { type Shortfall, shortfallOf } from "../status.js";
+import { causesOf, countCauses } from "../tally.js";
+import { code } from "./escape.js";
+import { counted, dotted, number } from "./layout.js";
+import { commitLink, type View } from "./view.js";
+
+export const SHORTFALLS: Record<Shortfall, { one: string; many: string; meaning: string }> = {
+  errored: {
+    one: "the plan failed",
+    many: "failed",
+    meaning: "A failed plan cannot be applied, and what it lists may be incomplete.",
+  },
+  partial: {
+    one: "the plan is partial",
+    many: "only partial",
+    meaning: "A targeted or deferred plan leaves resources out, and those were not checked.",
+  },
+  log: {
+    one: "only the plan's log was checked",
+    many: "checked from the log alone",
+    meaning: "A log holds no planned values, so most rules had nothing to check.",
+  },
+  sources: {
+    one: "only the sources were checked",
+    many: "checked from the sources alone",
+    meaning: "Without a plan there are no planned values, so most rules had nothing to check.",
+  },
+};
+
+const IMPACTS: [ReportedFinding["impact"], string][] = [
+  ["plan", "stop the plan"],
+  ["apply", "stop the apply"],
+  ["silent", "go wrong quietly"],
+  ["later", "break a later change"],
+];
+
+const ACTIONS: [keyof Summary, string][] = [
+  ["create", "to create"],
+  ["update", "to update"],
+  ["replace", "to replace"],
+  ["delete", "to destroy"],
+  ["import", "to import"],
+  ["move", "to move"],
+  ["forget", "to forget"],
+  ["read", "to read"],
+];
+
+export function icon(findings: ReportedFinding[], plans: PlanReport[]): "❌" | "⚠️" | "✅" {
+  const has = (severity: string): boolean => findings.some((finding) => finding.severity === severity);
+  if (has("error") || plans.some((plan) => plan.status === "errored")) return "❌";
+  return has("warning") || plans.length === 0 || plans.some(shortfallOf) ? "⚠️" : "✅";
+}
+
+/** The first line, which has to read on its own in an e-mail. */
+export function headline(report: Report): string {
+  const { plans, findings, unchecked, verdict } = report;
+  const name = plans.length === 1 && plans[0] ? code(plans[0].name, 120) : counted(plans.length, "plan");
+  const clauses = [...shortfalls(plans), ...problems(findings)];
+  if (clauses.length === 0 && verdict === "fail") {
+    clauses.push(
+      unchecked.length > 0 ? `${counted(unchecked.length, "check")} could not be decided` : "the run failed",
+    );
+  }
+  const mark = verdict === "fail" ? "❌" : icon(findings, plans);
+  return `### ${mark} ${name}: ${clauses.join(", ") || "no problems found"}\n\n`;
+}
+
+function shortfalls(plans: PlanReport[]): string[] {
+  if (plans.length === 0) return ["nothing was checked"];
+  return Object.entries(SHORTFALLS).flatMap(([shortfall, { one, many }]) => {
+    const count = plans.filter((plan) => shortfallOf(plan) === shortfall).length;
+    if (count === 0) return [];
+    return plans.length === 1 ? one : `${number(count)} ${many}`;
+  });
+}
+
+function problems(findings: ReportedFinding[]): string[] {
+  const { error, warning } = countCauses(findings);
+  const [severity, verb] = error > 0 ? ["error", "will"] : ["warning", "will probably"];
+  const worst = causesOf(findings).filter(([first]) => first.severity === severity);
+  const clauses = IMPACTS.map(([impact, effect]) => ({
+    count: worst.filter(([first]) => first.impact === impact).length,
+    effect,
+  }))
+    .filter(({ count }) => count > 0)
+    .map(({ count, effect }, index) => `${index === 0 ? counted(count, "problem") : number(count)} ${verb} ${effect}`);
+  return error > 0 && warning > 0 ? [...clauses, `plus ${counted(warning, "warning")}`] : clauses;
+}
+
+/** What the plans do, with no zeros. */
+export function actionCounts(summary: Summary, plans: PlanReport[]): string {
+  const outputs = plans.reduce((sum, plan) => sum + plan.outputs.length, 0);
+  const unnamed = plans.flatMap((plan) => plan.changes.filter((change) => change.action === "other")).length;
+  const counts = dotted([
+    ...ACTIONS.filter(([key]) => summary[key] > 0).map(([key, action]) =>
+      key === "replace" || key === "delete"
+        ? `**${number(summary[key])} ${action}**`
+        : `${number(summary[key])} ${action}`,
+    ),
+    unnamed > 0 && counted(unnamed, "other change"),
+    outputs > 0 && `${counted(outputs, "output")} to change`,
+  ]);
+  return counts || (plans.length === 0 || plans.some(shortfallOf) ? "Changes not known" : "No changes");
+}
+
+/** The lines under the headline. They are never left out, so neither is the fact that something was suppressed. */
+export function tallies(view: View): string {
+  const { summary, plans, suppressed, unchecked } = view.report;
+  const checks = dotted([
+    progress(view),
+    suppressed.length > 0 && `${counted(suppressed.length, "finding")} suppressed`,
+    unchecked.length > 0 && `${counted(unchecked.length, "check")} undecided`,
+  ]);
+  return `${actionCounts(summary, plans)}${checks && `\\\n${checks}`}\n\n`;
+}
+
+function progress(view: View): string | undefined {
+  if (!view.history) return undefined;
+  const { since, added, fixed } = view.history;
+  const changes = [
+    added.size > 0 && `**${counted(causesOf([...added]).length, "new finding")}**`,
+    fixed.length > 0 && `**${number(fixed.length)} fixed**`,
+  ].filter(Boolean);
+  return changes.length > 0 ? `Since ${commitLink(since, view)}: ${changes.join(", ")}` : undefined;
+}

@@ -1,0 +1,78 @@
+import type { Location, Report, ReportedFinding } from "../schema.js";
+import { urlPath } from "../text.js";
+import { code } from "./escape.js";
+
+/** What changed since the commit that was reported before this one. */
+export interface History {
+  since: string;
+  /** The instances of each cause that is new. */
+  added: ReadonlySet<ReportedFinding>;
+  fixed: { rule: string; title: string }[];
+}
+
+/** What a report does not know about itself. It comes from the run, never from a saved report. */
+export interface MarkdownContext {
+  /** Such as `https://github.com`. */
+  server?: string;
+  /** `owner/name`. */
+  repository?: string;
+  commit?: string;
+  runUrl?: string;
+  artifactUrl?: string;
+  /** The URL that the paths of rule pages are relative to. */
+  docsUrl?: string;
+  history?: History;
+}
+
+/** How much of one item is shown: the characters of a name or value, and the lines of a list. */
+export interface Detail {
+  width: number;
+  lines: number;
+}
+
+export interface View extends MarkdownContext, Detail {
+  report: Report;
+}
+
+export function link(text: string, url: string | undefined): string {
+  return url ? `[${text}](${url.replace(/[\s<>\\|]/g, encodeURIComponent).replace(/[()]/g, "\\$&")})` : text;
+}
+
+function repositoryUrl({ server, repository }: MarkdownContext, path: string): string | undefined {
+  return server && repository && `${server}/${repository}/${path}`;
+}
+
+export function commitLink(commit: string, context: MarkdownContext): string {
+  return link(code(commit.slice(0, 7)), repositoryUrl(context, `commit/${commit}`));
+}
+
+export function locationLink({ file, repositoryFile, line, endLine }: Location, view: View): string {
+  const path = repositoryFile && urlPath(repositoryFile);
+  const lines = endLine > line ? `L${line}-L${endLine}` : `L${line}`;
+  const url = path && view.commit && repositoryUrl(view, `blob/${view.commit}/${path}#${lines}`);
+  return link(code(`${repositoryFile ?? file}:${line}`, view.width), url);
+}
+
+export function rulePage(id: string, { report, docsUrl }: View): string | undefined {
+  const page = docsUrl && urlPath(report.rules.find((rule) => rule.id === id)?.page ?? "");
+  return page && `${docsUrl}/${page}`;
+}
+
+export function ruleLink(id: string, view: View): string {
+  return link(code(id, view.width), rulePage(id, view));
+}
+
+export function hasManyPlans({ report }: View): boolean {
+  return report.plans.length > 1;
+}
+
+/** Which resource an entry is about, how many others share it, and in which plan if there are several. */
+export function subject({ address, plan }: { address?: string; plan: string }, others: number, view: View): string {
+  return [
+    address && code(address, view.width),
+    others > 0 && `and **${others} more**`,
+    hasManyPlans(view) && `in ${code(plan, view.width)}`,
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
