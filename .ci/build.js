@@ -9,7 +9,7 @@ const grammar = "node_modules/@tree-sitter-grammars/tree-sitter-hcl";
 
 rmSync("dist", { recursive: true, force: true });
 const { metafile } = await build({
-  entryPoints: { "tfplan-lint": "src/cli/main.ts" },
+  entryPoints: { "tfplan-lint": "src/cli/main.ts", action: "src/cli/action/main.ts" },
   outdir: "dist",
   bundle: true,
   splitting: true,

@@ -1,10 +1,13 @@
 import { printable } from "./tally.js";
 
-/** One line that a terminal shows as it is, and that the Actions runner does not take for a workflow command. */
+/** Text for the middle of a line, which a terminal shows as it is and the Actions runner does not obey. */
 export function inert(text: string): string {
-  return printable(text)
-    .replaceAll("##[", "## [")
-    .replace(/^(\s*):(?=:)/, "$1: ");
+  return printable(text).replaceAll("##[", "## [");
+}
+
+/** The same for a whole line, at whose start the runner also obeys `::`. */
+export function inertLine(text: string): string {
+  return inert(text).replace(/^(\s*):(?=:)/, "$1: ");
 }
 
 export function clip(text: string, length: number): string {

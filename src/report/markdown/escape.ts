@@ -1,6 +1,6 @@
 // Every string of a report reaches the markdown through this file. GitHub finds mentions and references after it
 // has parsed, so a backslash does not stop them: only code does.
-import { clip, inert } from "../text.js";
+import { clip, inert, inertLine } from "../text.js";
 
 const WORD = /(?:"(?:[^"\\]|\\.){0,200}"|[^ ])+/g;
 const PLAIN = /^(?:[\p{L}\p{N}]+(?:['’/-][\p{L}\p{N}]+)*|v?\d+(?:[.,]\d+)*%?|e\.g|i\.e)$/u;
@@ -8,8 +8,8 @@ const PLAIN = /^(?:[\p{L}\p{N}]+(?:['’/-][\p{L}\p{N}]+)*|v?\d+(?:[.,]\d+)*%?|e
 const LINKED = /[\da-f]{7}|\p{L}-\d|www$/iu;
 
 /** GitHub's parser cannot match a run of more than 80 backticks, so no delimiter may need to be that long. */
-function literal(text: string): string {
-  return inert(text).replace(/`{40}/g, "$& ");
+function shortRuns(text: string): string {
+  return text.replace(/`{40}/g, "$& ");
 }
 
 function backticksAround(text: string, least: number): string {
@@ -18,7 +18,7 @@ function backticksAround(text: string, least: number): string {
 }
 
 export function code(text: string, length = Number.POSITIVE_INFINITY): string {
-  const content = clip(literal(text), length) || " ";
+  const content = clip(shortRuns(inert(text)), length) || " ";
   const ticks = backticksAround(content, 1);
   const pad = /^[` ]|[` ]$/.test(content) && content.trim() !== "" ? " " : "";
   return `${ticks}${pad}${content}${pad}${ticks}`;
@@ -31,7 +31,7 @@ export function htmlCode(text: string, length: number): string {
 }
 
 export function fence(language: string, lines: string[]): string {
-  const content = lines.map(literal).join("\n");
+  const content = shortRuns(lines.map(inertLine).join("\n"));
   const ticks = backticksAround(content, 3);
   return `${ticks}${language}\n${content}\n${ticks}\n\n`;
 }

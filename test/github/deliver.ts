@@ -1,0 +1,35 @@
+import { type Delivery, deliver, type Result } from "../../src/github/index.js";
+import { type RunFlags, readRun } from "../../src/github/run.js";
+import { type GitHub, pullRequestEvent } from "../support/github.js";
+import { job } from "../support/github-job.js";
+
+export interface Setting extends Partial<Delivery> {
+  event?: object;
+  env?: Record<string, string>;
+  flags?: RunFlags;
+}
+
+/** One run of a workflow that posts `result`, with no pauses between its retries. */
+export async function post(github: GitHub, result: Result, setting: Setting = {}) {
+  const { env, summary } = job(github, setting.event, setting.env);
+  const run = readRun(setting.flags ?? {}, env);
+  let log = "";
+  const posted = await deliver(result, {
+    run,
+    context: { server: run.server, repository: run.repository, commit: run.commit, runUrl: run.runUrl },
+    comment: { key: "prod", on: "always" },
+    summaryFile: env.GITHUB_STEP_SUMMARY,
+    annotate: true,
+    inActions: true,
+    log: (line) => {
+      log += line;
+    },
+    patience: { request: 60_000, firstRetry: 0, total: 50_000 },
+    ...setting,
+  });
+  return { outcome: posted?.outcome, log, summary };
+}
+
+export function runOn(commit: string, id: number): Setting {
+  return { event: pullRequestEvent(commit), env: { GITHUB_RUN_ID: String(id) } };
+}

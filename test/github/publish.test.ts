@@ -1,0 +1,86 @@
+import { Command } from "commander";
+import { afterEach, expect, test, vi } from "vitest";
+import { addPublishOptions, linkContext, type PublishOptions, publish, publishFailure } from "../../src/cli/publish.js";
+import { PULL, REPOSITORY, sha, startGitHub } from "../support/github.js";
+import { job } from "../support/github-job.js";
+import { finding, report } from "../support/report.js";
+
+const faulty = report({ findings: [finding()] });
+
+function options(...args: string[]): PublishOptions {
+  const command = addPublishOptions(new Command())
+    .exitOverride()
+    .configureOutput({ writeErr: () => {} });
+  return command.parse(args, { from: "user" }).opts();
+}
+
+async function inJob(overrides: Record<string, string> = {}) {
+  const github = await startGitHub();
+  const { env, summary } = job(github, undefined, overrides);
+  for (const [name, value] of Object.entries(env)) vi.stubEnv(name, value);
+  const stderr = vi.spyOn(process.stderr, "write").mockReturnValue(true);
+  return { github, summary, log: () => stderr.mock.calls.map(([line]) => line).join("") };
+}
+
+afterEach(() => {
+  vi.unstubAllEnvs();
+  vi.restoreAllMocks();
+});
+
+test.each([
+  { args: [], reached: [] },
+  { args: ["--comment"], reached: ["comment", "summary", "annotations"] },
+  { args: ["--comment", "--no-job-summary", "--no-annotations"], reached: ["comment"] },
+  { args: ["--job-summary"], reached: ["summary"] },
+  { args: ["--annotations"], reached: ["annotations"] },
+])("$args reaches $reached", async ({ args, reached }) => {
+  const { github, summary, log } = await inJob();
+  await publish(faulty, options(...args));
+  const places = {
+    comment: github.calls.length > 0,
+    summary: summary() !== "",
+    annotations: log().includes("::error"),
+  };
+  expect(Object.entries(places).flatMap(([place, isReached]) => (isReached ? [place] : []))).toEqual(reached);
+});
+
+test("another CI system passes flags, and sees no workflow commands", async () => {
+  const unset = ["ACTIONS", "EVENT_PATH", "EVENT_NAME", "REPOSITORY", "RUN_ID", "SHA", "STEP_SUMMARY", "SERVER_URL"];
+  const { github, log } = await inJob(Object.fromEntries(unset.map((name) => [`GITHUB_${name}`, ""])));
+  await publish(faulty, options("--comment", `--repository=${REPOSITORY}`));
+  expect(log()).toMatch(/^warning: The comment was not posted. This run names no pull request/);
+
+  await publish(
+    faulty,
+    options("--comment", `--repository=${REPOSITORY}`, `--pull-request=${PULL}`, "--run-url=https://ci.example.com/9"),
+  );
+  expect(github.body).toContain(`(${github.server}/acme/infra/blob/${sha("a")}/infra/main.tf#L12)`);
+  expect(github.body).toContain("[Run](https://ci.example.com/9)");
+  expect(log()).not.toContain("::");
+});
+
+test("a failure replaces the comment with the same key", async () => {
+  const { github } = await inJob();
+  await publish(report(), options("--comment", "--comment-key=prod"));
+  await publishFailure("No such file.", options("--comment", "--comment-key=prod"));
+  expect(github.body).toContain("No such file.");
+});
+
+test("a markdown file links to the head commit, not the merge commit", async () => {
+  await inJob();
+  expect(linkContext(options("--docs-url=https://docs.example.com/"))).toMatchObject({
+    commit: sha("a"),
+    docsUrl: "https://docs.example.com",
+  });
+});
+
+test.each([
+  "--repository=infra",
+  "--pull-request=0",
+  "--pull-request=7x",
+  "--commit=main",
+  "--run-url=javascript:x",
+  "--comment-on=never",
+])("%s is refused", (flag) => {
+  expect(() => options(flag)).toThrow(/is invalid/);
+});
