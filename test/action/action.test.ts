@@ -1,0 +1,173 @@
+import { execFileSync } from "node:child_process";
+import { readdirSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { stringify } from "yaml";
+import { ANSWERS, pullRequestEvent, sha, workflowRunEvent } from "../support/github.js";
+import { times } from "../support/report.js";
+import { acceptedRun } from "../support/report-sarif.js";
+import { DOCUMENTED, isInstalled, project, ROOT, read } from "./act.js";
+
+const FAULTY = "helm-set-commas";
+const CLEAN = "helm-set-commas-fixed";
+const FAILED = "terraform-for-each-documents";
+
+/** One step with these inputs, and one that saves its outputs. */
+function workflowWith(inputs: Record<string, string>): string {
+  const steps = [
+    { uses: "actions/checkout@v6" },
+    { id: "lint", uses: "OWNER/tfplan-lint@v0", with: inputs },
+    {
+      if: "always()",
+      env: { OUTPUTS: "${{ toJSON(steps.lint.outputs) }}" },
+      run: 'echo "$OUTPUTS" > "$ARTIFACTS/outputs.json"',
+    },
+  ];
+  return stringify({ on: "pull_request", jobs: { lint: { "runs-on": "ubuntu-latest", steps } } });
+}
+
+describe.skipIf(!isInstalled("act"))("under act", () => {
+  test("one plan: findings fail the step, everything is still published, and the fix updates the comment", async () => {
+    const repository = await project();
+    const { github, artifacts } = repository;
+    times(120, () => github.add("Looks good", "reviewer"));
+    github.fail("issues/create-comment", ANSWERS.secondaryLimit(429, 0));
+    repository.add(FAULTY);
+
+    const { succeeded, log, summary } = await repository.run(DOCUMENTED.Plan!);
+    expect(succeeded, log).toBe(false);
+    const [artifact] = readdirSync(artifacts);
+    const comment = github.comments[120]!;
+    for (const text of [comment.body, summary, read(artifacts, artifact!, "report.md")]) {
+      expect(text).toMatch(/^### ❌ `plan.json`: \d problems? will stop the apply/);
+      expect(text).toContain(`/acme/infra/blob/${sha("a")}/main.tf#L`);
+      expect(text).toContain("/OWNER/tfplan-lint/blob/v0/rules/helm/");
+    }
+    expect(comment.body).toContain(`/artifacts/${artifact})`);
+    expect(log).toMatch(/::error file=main.tf,line=\d+/);
+
+    rmSync(join(artifacts, artifact!), { recursive: true });
+    repository.add(CLEAN);
+    github.push(sha("b"));
+    const second = await repository.run(DOCUMENTED.Plan!, pullRequestEvent(sha("b")));
+    expect(second.succeeded, second.log).toBe(true);
+    expect(comment.body).toMatch(/^### ✅[\s\S]*Since .*\d fixed/);
+    expect(github.comments).toHaveLength(121);
+  });
+
+  test.each([
+    { kind: "with its plan", remove: [] },
+    { kind: "that left no plan", remove: ["recorded/plan.json"] },
+  ])("a failed plan $kind is explained from its log", async ({ remove }) => {
+    const repository = await project();
+    repository.add(FAILED);
+    for (const file of remove) rmSync(join(repository.directory, file));
+    await repository.run(DOCUMENTED["Plan with its log"]!);
+    expect(repository.github.body).toMatch(/^### ❌ .*the plan failed[\s\S]*for_each/);
+  });
+
+  test("a matrix gives one comment, in which a job with no plan is a failure", async () => {
+    const repository = await project();
+    repository.add(CLEAN, "staging");
+    repository.add(CLEAN, "production");
+    rmSync(join(repository.directory, "production/recorded/plan.json"));
+    const { succeeded } = await repository.run(DOCUMENTED["Plan each stack"]!);
+    expect(succeeded).toBe(false);
+    expect(repository.github.body).toMatch(
+      /^### ❌ 2 plans: 1 failed[\s\S]*\| ❌ \| `production`.*\n\| ✅ \| `staging`/,
+    );
+  });
+
+  test("a fork gets the summary at once, and the comment from workflow_run", async () => {
+    const repository = await project();
+    const { github } = repository;
+    repository.add(FAULTY);
+    github.pulls[0]!.head.label = "outsider:feature";
+    github.fail("issues/create-comment", ANSWERS.readOnly);
+    const fork = await repository.run(DOCUMENTED.Plan!, pullRequestEvent(sha("a"), "outsider/infra"));
+    expect(fork.log).toMatch(/::warning .*from a fork/);
+    expect(fork.summary).toContain("will stop the apply");
+    expect(github.comments).toEqual([]);
+
+    const { succeeded, log } = await repository.run(DOCUMENTED["Comment on the plan"]!, workflowRunEvent());
+    expect(succeeded, log).toBe(true);
+    expect(github.body).toMatch(/^### ❌ .*will stop the apply/);
+    expect(github.body).toContain(`/blob/${sha("a")}/main.tf#L`);
+  });
+
+  test("another job lints the plan", async () => {
+    const repository = await project();
+    repository.add(FAULTY);
+    await repository.run(DOCUMENTED["Plan, then lint"]!);
+    expect(repository.github.body).toMatch(/will stop the apply[\s\S]*main\.tf#L/);
+  });
+
+  test("code scanning gets SARIF when findings fail the step", async () => {
+    const repository = await project();
+    repository.add(FAULTY);
+    await repository.run(DOCUMENTED["Plan with code scanning"]!);
+    const { results } = acceptedRun(read(repository.artifacts, "code-scanning.sarif"));
+    expect(results[0].locations[0].physicalLocation.artifactLocation.uri).toBe("main.tf");
+  });
+
+  test.each([
+    {
+      name: "findings",
+      inputs: {},
+      succeeded: false,
+      outputs: { verdict: "fail", errors: expect.stringMatching(/^[1-9]/), delete: "0", "has-changes": "true" },
+    },
+    {
+      name: "fail-on: never",
+      inputs: { "fail-on": "never", name: '$(exit 1) "x"' },
+      succeeded: true,
+      outputs: { verdict: "pass" },
+    },
+    {
+      name: "a missing plan",
+      inputs: { plan: "missing.json", "fail-on": "never" },
+      succeeded: false,
+      outputs: { verdict: "error", errors: "" },
+    },
+  ])("sets its outputs after $name, whatever happens to the comment", async ({ inputs, succeeded, outputs }) => {
+    const repository = await project();
+    repository.add(FAULTY);
+    repository.github.fail("issues/list-comments", ANSWERS.notFound);
+    const outcome = await repository.run(workflowWith({ plan: "rec*/plan.json", source: ".", ...inputs }));
+    expect(outcome.succeeded, outcome.log).toBe(succeeded);
+    expect(JSON.parse(read(repository.artifacts, "outputs.json"))).toMatchObject({
+      ...outputs,
+      "markdown-file": expect.stringMatching(/report\.md$/),
+    });
+  });
+
+  test("a saved report that is not one replaces the comment with the cause", async () => {
+    const repository = await project();
+    writeFileSync(join(repository.directory, "report.json"), '{"formatVersion":1,"verdict":"pass"}');
+    const { succeeded } = await repository.run(workflowWith({ reports: "report.json" }));
+    expect(succeeded).toBe(false);
+    expect(repository.github.body).toMatch(/^### ❌ tfplan-lint could not check[\s\S]*report\.json/);
+  });
+
+  test("a release tags the bundle and leaves the branch without it", async () => {
+    const repository = await project();
+    const remote = join(repository.scratch, "remote.git");
+    execFileSync("git", ["init", "--quiet", "--bare", remote]);
+    repository.git("remote", "set-url", "--push", "origin", remote);
+    const manifest = { name: "a", version: "0.3.1", scripts: { test: "mkdir dist && touch dist/tfplan-lint.js" } };
+    writeFileSync(join(repository.directory, "package.json"), JSON.stringify(manifest));
+    writeFileSync(join(repository.directory, "package-lock.json"), '{"lockfileVersion":3,"packages":{}}');
+    writeFileSync(join(repository.directory, ".gitignore"), "/dist/\n");
+
+    const { succeeded, log } = await repository.run(
+      read(ROOT, ".github/workflows/release.yml"),
+      {},
+      "workflow_dispatch",
+    );
+    expect(succeeded, log).toBe(true);
+    expect(repository.git("--git-dir", remote, "for-each-ref", "--format=%(refname)")).toBe(
+      "refs/tags/v0\nrefs/tags/v0.3.1",
+    );
+    expect(repository.git("--git-dir", remote, "ls-tree", "v0", "dist/")).toMatch(/^100755 .*dist\/tfplan-lint\.js$/);
+  });
+});
