@@ -33,7 +33,7 @@ export async function keepComment(client: Client, pull: number, subject: Subject
 
   const { data } = await octokit.issues.createComment({ ...repository, issue_number: pull, body });
   // GitHub has no upsert, so a parallel job may have created one too.
-  const survivor = await soleComment(client, pull, subject.key);
+  const survivor = await unlessRefused(soleComment(client, pull, subject.key));
   return { outcome: "created", url: survivor?.url ?? data.html_url, context };
 }
 

@@ -1,7 +1,7 @@
 import type { Change, Difference, PlanReport } from "../schema.js";
 import { clip } from "../text.js";
 import { fence, htmlCode } from "./escape.js";
-import { atMost, BARE, counted, type Frame, fold, type Section, section, within } from "./layout.js";
+import { atMost, BARE, counted, type Frame, fold, indented, type Section, section, within } from "./layout.js";
 import { routes } from "./routes.js";
 import { hasManyPlans, type View } from "./view.js";
 
@@ -31,17 +31,20 @@ export function changes(plan: PlanReport, view: View): Section[] {
   const isSmall = isShort && plan.changes.flatMap((change) => change.diff).length <= FEW_DIFFERENCES;
   const frame = isShort
     ? { ...BARE, open: "#### Changes\n\n" }
-    : titled(counted(plan.changes.length, "resource change"));
+    : indented(titled(counted(plan.changes.length, "resource change")));
   const sorted = plan.changes.toSorted((a, b) => ORDER.indexOf(a.action) - ORDER.indexOf(b.action));
   return [
     section("resource diff", frame, sorted, (change) => resource(change, planned(change), isSmall, view)),
     routes(plan, titled),
-    section("output", titled(counted(plan.outputs.length, "output change")), plan.outputs, (output) =>
-      fence("diff", diffLines(output, view.width)),
+    section(
+      "output",
+      titled(counted(plan.outputs.length, "output change"), isSmall && plan.outputs.length <= FEW_RESOURCES),
+      plan.outputs,
+      (output) => fence("diff", diffLines(output, view.width)),
     ),
     section(
       "drifted resource",
-      titled(`${counted(plan.drift.length, "resource")} changed outside Terraform`),
+      indented(titled(`${counted(plan.drift.length, "resource")} changed outside Terraform`)),
       plan.drift,
       (change) => resource(change, ACTIONS[change.action].drifted ?? "changed", false, view),
     ),

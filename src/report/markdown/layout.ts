@@ -39,6 +39,11 @@ export function fold(summary: string, isOpen = false): Frame {
   return { open: `<details${isOpen ? " open" : ""}><summary>${summary}</summary>\n\n`, close: "</details>\n\n" };
 }
 
+/** For a fold of folds, which would otherwise all start at the same margin. */
+export function indented(outer: Frame): Frame {
+  return { open: `${outer.open}<dl><dd>\n\n`, close: `</dd></dl>\n\n${outer.close}` };
+}
+
 export function list(outer: Frame = BARE): Frame {
   return { open: outer.open, close: `\n${outer.close}` };
 }
