@@ -1,0 +1,23 @@
+import { textAt } from "../../src/plan/value.js";
+import { defineRule } from "../../src/rule/index.js";
+
+export const helmChartShadowed = defineRule({
+  id: "helm-chart-shadowed",
+  summary: "A local folder is used in place of the chart in the repository.",
+  severity: "error",
+  impact: "silent",
+  withoutPlan: true,
+
+  *check({ releases, localCharts }) {
+    for (const release of releases.after.values()) {
+      const [chart, repository] = [textAt(release.attributes, "chart"), textAt(release.attributes, "repository")];
+      if (!localCharts.has(release) || !repository?.includes("://") || !chart || /[/\\]/.test(chart)) continue;
+      yield {
+        title: `The folder "${chart}" will be installed as ${release.label}, not the repository's chart`,
+        at: { address: release.resource.address, path: ["chart"] },
+        why: "Helm takes a path in the root module that equals the chart's name before it looks at the repository. If that is no chart, the apply fails.",
+        fix: { text: `Rename the folder, or move it down, for example to "charts/${chart}".` },
+      };
+    }
+  },
+});

@@ -1,0 +1,196 @@
+import { applyEntry } from "../../src/helm/entries.js";
+import { setName } from "../../src/helm/escape.js";
+import type { Release } from "../../src/helm/release.js";
+import type { AppliedEntry } from "../../src/helm/values.js";
+import { formatPath } from "../../src/plan/format.js";
+import { cached } from "../../src/plan/memo.js";
+import { at, type Path, type Value } from "../../src/plan/value.js";
+import { entriesIn, entryHcl, entryPointer, isSecretEntry, valueHcl } from "../../src/rule/helm.js";
+import { defineRule, type Finding, type Model, type Severity, severityIf } from "../../src/rule/index.js";
+
+/** Maps from strings to strings, whose keys often hold dots. */
+const FLAT_MAP = /(annotations|labels|selector)$/i;
+const DOMAIN_END = /^(io|com|org|net|sh|aws|cloud|dev|ai|co)(\/|$)/;
+/** The first words of well-known keys that are often left outside the escapes. */
+const KEY_START =
+  /^(service\.(beta|alpha)|(nginx|alb|traefik)\.ingress|external-dns\.alpha|(app|node|topology)\.kubernetes|eks\.amazonaws)\./;
+/** Charts that nest on purpose name the object next. */
+const OBJECT_WORD = /^(deployment|pods?|statefulset|daemonset|config|secret|common|all)$/i;
+
+interface Fault {
+  readonly meant: Path;
+  readonly severity: Severity;
+  readonly title: string;
+  readonly why: string;
+  readonly certain?: boolean;
+}
+
+function dotsFault(path: Path): Fault | undefined {
+  const glued = path.findIndex((step) => /^\w*(annotations|labels|nodeSelector)\..*\//i.test(String(step)));
+  if (glued >= 0) {
+    const meant = [
+      ...path.slice(0, glued),
+      ...path
+        .slice(glued)
+        .join(".")
+        .split(/\.(.*)/s, 2),
+    ];
+    return {
+      meant,
+      severity: "warning",
+      title: "will be one key, outside its map",
+      why: "The dot after the map's name is escaped too, so nothing nests there.",
+    };
+  }
+  const tail = path.findLastIndex((step) => typeof step === "number") + 1;
+  const container = path.findIndex((step, index) => index >= tail && FLAT_MAP.test(String(step)));
+  const end = path.findIndex(
+    (step, index) => index > Math.max(container, tail - 1) + 1 && DOMAIN_END.test(String(step)),
+  );
+  const slash = String(path.at(-1)).includes("/") || String(path[end]).includes("/");
+  let start = container >= 0 ? container + 1 : end - 1;
+  const partlyEscaped = container >= 0 && path.length > start + 1 && KEY_START.test(path.slice(start).join("."));
+  const anyDomain = container >= 0 && path.slice(start + 1).some((step) => /^[a-z]+\/./.test(String(step)));
+  if (
+    !partlyEscaped &&
+    !anyDomain &&
+    (end < 0 || (!slash && (container < 0 || /^(dev|co|ai|aws|cloud)$/.test(String(path[end])))))
+  )
+    return undefined;
+  const nested =
+    container >= 0 &&
+    OBJECT_WORD.test(String(path[start])) &&
+    end > start + 1 &&
+    !/^config\.linkerd/.test(path.slice(start).join("."));
+  if (nested) start++;
+  const certain = container >= 0 && slash && !nested;
+  const why =
+    "Each dot in a name nests, so the key becomes maps inside maps. The chart then fails, or prints them as the text of the wrong key.";
+  return {
+    meant: [...path.slice(0, start), path.slice(start).join(".")],
+    severity: severityIf(certain),
+    title: "will be split into nested maps",
+    why,
+    certain,
+  };
+}
+
+function quotesFault(name: string, path: Path | undefined): Fault | undefined {
+  if (path ? !path.some((step) => /^["']|["']$/.test(String(step))) : !/\[["']/.test(name)) return undefined;
+  const steps = [...name.matchAll(/\[(\d+)\]|"([^"]*)"|'([^']*)'|((?:[^.[\]"'\\]|\\.)+)/g)];
+  const meant = steps.map(([, index, ...texts]) => (index ? Number(index) : texts.join("").replace(/\\(.)/g, "$1")));
+  return {
+    meant,
+    severity: "error",
+    title: path ? "will keep the quotes in its name" : "will fail to parse",
+    why: "Quotes are ordinary characters in a name. Only a backslash protects a dot.",
+  };
+}
+
+function literalFault({ name }: AppliedEntry, path: Path | undefined, defaults: Value | undefined): Fault | undefined {
+  if (
+    !path ||
+    !/[.[]/.test(name) ||
+    at(defaults, name) !== undefined ||
+    /^[\w-]+\.(ini|ya?ml|json|conf|toml|properties)$/.test(name)
+  )
+    return undefined;
+  return {
+    meant: path,
+    severity: "warning",
+    title: "will be one top-level key that the chart does not read",
+    why: 'With type = "literal" the name is not split, so nothing nests.',
+  };
+}
+
+function* gaps(release: Release, entry: AppliedEntry, reported: Set<string>): Iterable<Finding> {
+  const { values } = release;
+  const path = entry.assignments[0]?.path ?? [];
+  for (const [depth, step] of path.entries()) {
+    const list = typeof step === "number" && step > 0 ? at(values.tree, ...path.slice(0, depth)) : undefined;
+    const hole = Array.isArray(list) ? list.indexOf(null) : -1;
+    const missing = formatPath([...path.slice(0, depth), hole]);
+    if (hole < 0 || hole > Number(step) || reported.has(missing) || values.open.length > 0) continue;
+    reported.add(missing);
+    if (values.entries.some(({ assignments }) => assignments.some((each) => formatPath(each.path) === missing)))
+      continue;
+    yield {
+      severity: "warning",
+      title: `"${missing}" will reach ${release.label} as null`,
+      at: entryPointer(release, entry, "name"),
+      why: `"${entry.name}" skips that index. An index does not add to the chart's default list: it replaces the list.`,
+      fix: { text: "Number the items from 0 with no gap, and repeat any default item that you want to keep." },
+      key: missing,
+    };
+  }
+}
+
+function judge(model: Model, release: Release, entry: AppliedEntry): Finding | undefined {
+  const { name, type, argument } = entry;
+  const plain = type !== "literal" && /^[\w.-]*$/.test(name) && entry.assignments[0];
+  const alone = plain ? undefined : applyEntry({ ...entry, value: "x", type: "" }, release.major);
+  const path = alone?.failure ? undefined : (plain || alone?.assignments[0])?.path;
+  const fault =
+    type === "literal"
+      ? literalFault(entry, path, model.renders.get(release)?.chart?.yaml("values.yaml"))
+      : (quotesFault(name, path) ?? (path && dotsFault(path)));
+  const at = entryPointer(release, entry, "name");
+  if (!fault) {
+    if (type === "literal" || alone?.failure?.kind !== "syntax") return undefined;
+    const fix = {
+      text: 'Escape each ".", ",", "=" and "[" that is part of a key with a backslash, which is "\\\\" in HCL.',
+    };
+    return {
+      impact: "apply",
+      title: `Apply will fail to parse the name "${name}" of ${release.label}`,
+      at,
+      why: `Helm says: ${alone.failure.message}.`,
+      fix,
+      key: name,
+    };
+  }
+
+  const corrected = setName(fault.meant);
+  const value = valueHcl(entry, isSecretEntry(model, entry));
+  const hcl =
+    type === "literal"
+      ? entryHcl(release, argument, corrected, `replace(${value}, ",", "\\\\,")`, "string")
+      : entryHcl(release, argument, corrected, value, type);
+  const got = type === "literal" ? [name] : path;
+  return {
+    severity: fault.severity,
+    impact: path ? "silent" : "apply",
+    title: `"${type === "literal" ? name : fault.meant.at(-1)}" of ${release.label} ${fault.title}`,
+    at,
+    why: fault.why,
+    evidence: [`meant      ${formatPath(fault.meant)}`, ...(got ? [`Helm gets  ${formatPath(got)}`] : [])],
+    fix: {
+      text: type === "literal" ? "Drop that type, and escape the commas:" : "Escape the dots that belong to the key:",
+      hcl,
+      edit: fault.certain ? { kind: "replace", from: name, to: corrected } : undefined,
+    },
+    key: name,
+  };
+}
+
+export const helmSetKey = defineRule({
+  id: "helm-set-key",
+  summary: "Dots, quotes or an index in a set name put the value under another key.",
+  severity: "error",
+  impact: "silent",
+  withoutPlan: true,
+
+  *check(model) {
+    const reported = new Map<Release, Set<string>>();
+    for (const [release, entry] of entriesIn(model)) {
+      const finding = judge(model, release, entry);
+      if (finding) yield finding;
+      else if (entry.name.includes("["))
+        yield* gaps(
+          release,
+          entry,
+          cached(reported, release, () => new Set()),
+        );
+    }
+  },
+});

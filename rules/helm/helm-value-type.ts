@@ -1,0 +1,93 @@
+import type { Release } from "../../src/helm/release.js";
+import { sourceOf } from "../../src/helm/values.js";
+import type { KubeObject } from "../../src/kubernetes/object.js";
+import { nonStrings } from "../../src/kubernetes/strings.js";
+import { formatPath, kindOf } from "../../src/plan/format.js";
+import { applies } from "../../src/plan/plan.js";
+import { eachLeaf, equal, isNumber, type Path, type Value } from "../../src/plan/value.js";
+import { entryHcl, isSecretEntry, valueHcl, valuePointer } from "../../src/rule/helm.js";
+import { defineRule, type Finding, type Model } from "../../src/rule/index.js";
+import { objectsIn } from "../../src/rule/kubernetes.js";
+
+function fixFor(model: Model, release: Release, path: Path | undefined, certain: boolean): Finding["fix"] {
+  const source = path && sourceOf(release.values, path);
+  if (!source) return { text: "Give the chart a string there, or have its template quote the field." };
+  if (!("argument" in source)) return { text: "Quote the value in values, or pass it through tostring in yamlencode." };
+  const typed = typeof source.assignments[0]?.value !== "string";
+  if (source.argument === "set_list" || source.type === "string" || !typed)
+    return {
+      text: "Move it to values as a quoted string. If the chart prints it bare, put the quotes inside the string.",
+    };
+  const hcl = entryHcl(release, source.argument, source.name, valueHcl(source, isSecretEntry(model, source)), "string");
+  return { text: "Turn off the typing for this entry:", hcl, edit: certain ? { kind: "string-type" } : undefined };
+}
+
+/** The value behind a rendered field: an equal one, under the same key if there are several. */
+function originOf(release: Release, field: Path, value: Value): Path | undefined {
+  const candidates: Path[] = [];
+  eachLeaf(
+    release.values.tree,
+    (leaf, path) => (equal(leaf, value) || leaf === String(value)) && candidates.push([...path]),
+  );
+  const endsLike = (length: number): Path[] =>
+    candidates.filter((path) => formatPath(path.slice(-length)) === formatPath(field.slice(-length)));
+  return (
+    endsLike(2)[0] ??
+    endsLike(1)[0] ??
+    (candidates.length === 1 && typeof value !== "boolean" ? candidates[0] : undefined)
+  );
+}
+
+function* rendered(model: Model, release: Release, object: KubeObject): Iterable<Finding> {
+  for (const { path: field, value } of nonStrings(object)) {
+    const path = originOf(release, field, value);
+    const name = formatPath(path ?? field.slice(-2));
+    yield {
+      title: `"${name}" will reach ${object.label} as a ${kindOf(value)}`,
+      at: path ? valuePointer(release, path, "value") : { address: release.resource.address },
+      why: `The chart prints it unquoted into ${formatPath(field)}, which takes only a string.`,
+      fix: fixFor(model, release, path, path?.at(-1) === field.at(-1)),
+      key: name,
+    };
+  }
+}
+
+function needsString(path: Path): boolean {
+  const [list, parent, key] = [path.at(-3), path.at(-2), path.at(-1)];
+  return /(annotations|labels|nodeSelector)$/i.test(String(parent))
+    ? key !== "enabled"
+    : key === "value" && /(env|envVars|tolerations)$/i.test(String(list));
+}
+
+export const helmValueType = defineRule({
+  id: "helm-value-type",
+  summary: "A boolean or a number reaches a field that takes only a string.",
+  severity: "error",
+  impact: "apply",
+  withoutPlan: true,
+
+  *check(model) {
+    for (const [, object] of objectsIn(model)) {
+      if (object.source.release && applies(object.owner)) yield* rendered(model, object.source.release, object);
+    }
+    for (const release of model.releases.after.values()) {
+      if (model.renders.get(release)?.state === "rendered" || !applies(release.resource)) continue;
+      const suspects: [Path, Value][] = [];
+      eachLeaf(
+        release.values.tree,
+        (leaf, path) =>
+          (typeof leaf === "boolean" || isNumber(leaf)) && needsString(path) && suspects.push([[...path], leaf]),
+      );
+      for (const [path, value] of suspects) {
+        yield {
+          severity: "note",
+          title: `"${formatPath(path)}" will reach ${release.label} as a ${kindOf(value)}`,
+          at: valuePointer(release, path, "value"),
+          why: "Kubernetes takes only a string there. That is harmless if the chart quotes it, which only a render shows.",
+          fix: fixFor(model, release, path, false),
+          key: formatPath(path),
+        };
+      }
+    }
+  },
+});

@@ -1,0 +1,105 @@
+import type { Rule } from "../src/rule/index.js";
+import { helmChartShadowed } from "./helm/helm-chart-shadowed.js";
+import { helmNumberRewritten } from "./helm/helm-number-rewritten.js";
+import { helmReleaseName } from "./helm/helm-release-name.js";
+import { helmRenderFailure } from "./helm/helm-render-failure.js";
+import { helmSecretLeak } from "./helm/helm-secret-leak.js";
+import { helmSetConflict } from "./helm/helm-set-conflict.js";
+import { helmSetKey } from "./helm/helm-set-key.js";
+import { helmSetSyntax } from "./helm/helm-set-syntax.js";
+import { helmSetWo } from "./helm/helm-set-wo.js";
+import { helmUnknownComma } from "./helm/helm-unknown-comma.js";
+import { helmUnknownKey } from "./helm/helm-unknown-key.js";
+import { helmValueType } from "./helm/helm-value-type.js";
+import { helmValuesYaml } from "./helm/helm-values-yaml.js";
+import { albAnnotation } from "./kubernetes/alb-annotation.js";
+import { albTargetType } from "./kubernetes/alb-target-type.js";
+import { backendPort } from "./kubernetes/backend-port.js";
+import { immutableField } from "./kubernetes/immutable-field.js";
+import { invalidObject } from "./kubernetes/invalid-object.js";
+import { kubectlMultiDocument } from "./kubernetes/kubectl-multi-document.js";
+import { manifestCrd } from "./kubernetes/manifest-crd.js";
+import { missingBackend } from "./kubernetes/missing-backend.js";
+import { missingKey } from "./kubernetes/missing-key.js";
+import { missingOrder } from "./kubernetes/missing-order.js";
+import { namespaceDeleted } from "./kubernetes/namespace-deleted.js";
+import { nginxPath } from "./kubernetes/nginx-path.js";
+import { nginxRewrite } from "./kubernetes/nginx-rewrite.js";
+import { removedApi } from "./kubernetes/removed-api.js";
+import { requiredMetadata } from "./kubernetes/required-metadata.js";
+import { routeConflict } from "./kubernetes/route-conflict.js";
+import { serviceSelector } from "./kubernetes/service-selector.js";
+import { twoOwners } from "./kubernetes/two-owners.js";
+import { checkFailed } from "./terraform/check-failed.js";
+import { dataLoss } from "./terraform/data-loss.js";
+import { defaultProvider } from "./terraform/default-provider.js";
+import { deferredReplacement } from "./terraform/deferred-replacement.js";
+import { deletionGuard } from "./terraform/deletion-guard.js";
+import { destructiveRename } from "./terraform/destructive-rename.js";
+import { duplicateName } from "./terraform/duplicate-name.js";
+import { fragileKeys } from "./terraform/fragile-keys.js";
+import { planFailed } from "./terraform/plan-failed.js";
+import { positionalKeys } from "./terraform/positional-keys.js";
+import { protectedResource } from "./terraform/protected-resource.js";
+import { providerUnknown } from "./terraform/provider-unknown.js";
+import { replacementNameClash } from "./terraform/replacement-name-clash.js";
+import { unknownKeys } from "./terraform/unknown-keys.js";
+
+/** Every rule, by the folder that holds its file and its page. */
+const RULES_BY_FOLDER: Readonly<Record<string, readonly Rule[]>> = {
+  helm: [
+    helmChartShadowed,
+    helmNumberRewritten,
+    helmReleaseName,
+    helmRenderFailure,
+    helmSecretLeak,
+    helmSetConflict,
+    helmSetKey,
+    helmSetSyntax,
+    helmSetWo,
+    helmUnknownComma,
+    helmUnknownKey,
+    helmValueType,
+    helmValuesYaml,
+  ],
+  kubernetes: [
+    albAnnotation,
+    albTargetType,
+    backendPort,
+    immutableField,
+    invalidObject,
+    kubectlMultiDocument,
+    manifestCrd,
+    missingBackend,
+    missingKey,
+    missingOrder,
+    namespaceDeleted,
+    nginxPath,
+    nginxRewrite,
+    removedApi,
+    requiredMetadata,
+    routeConflict,
+    serviceSelector,
+    twoOwners,
+  ],
+  terraform: [
+    checkFailed,
+    dataLoss,
+    defaultProvider,
+    deferredReplacement,
+    deletionGuard,
+    destructiveRename,
+    duplicateName,
+    fragileKeys,
+    planFailed,
+    positionalKeys,
+    protectedResource,
+    providerUnknown,
+    replacementNameClash,
+    unknownKeys,
+  ],
+};
+
+export const RULES: readonly (Rule & { readonly page: string })[] = Object.entries(RULES_BY_FOLDER).flatMap(
+  ([folder, rules]) => rules.map((rule) => ({ ...rule, page: `rules/${folder}/${rule.id}.md` })),
+);

@@ -1,0 +1,56 @@
+import { immutableChange } from "../../src/kubernetes/immutable.js";
+import type { KubeObject } from "../../src/kubernetes/object.js";
+import { formatPath, toJson } from "../../src/plan/format.js";
+import { at, textAt } from "../../src/plan/value.js";
+import { defineRule, severityIf, unchecked, willIf } from "../../src/rule/index.js";
+import { fieldPointer, objectsIn } from "../../src/rule/kubernetes.js";
+
+/** What makes two renders of one template differ where the real install need not. */
+const UNSTABLE = /\b(rand[A-Z]\w*|uuidv4|now|gen[A-Z]\w*|htpasswd|bcrypt)\b|\.Release\.(Revision|IsInstall|IsUpgrade)/;
+
+export const immutableField = defineRule({
+  id: "immutable-field",
+  summary: "An update changes a field that Kubernetes does not let change.",
+  severity: "error",
+  impact: "apply",
+
+  *check(model) {
+    for (const [resource, release] of model.releases.before) {
+      const [old, next] = [release, model.releases.after.get(resource)].map((each) => each && model.renders.get(each));
+      if (resource.action === "update" && next?.state === "rendered" && old?.state === "unavailable") {
+        yield unchecked(
+          resource.address,
+          `The installed release was not rendered to compare with: ${old.reason}.`,
+          old.remedy,
+        );
+      }
+    }
+    for (const [{ before }, object] of objectsIn(model)) {
+      const { owner, source } = object;
+      // The provider plans a replacement for a typed resource, and force_new asks for one.
+      if (owner.action !== "update" || source.origin === "typed" || at(owner.after, "force_new") === true) continue;
+      const old = before.withId(object.id).find((each) => each.owner === owner && !each.source.doubtful);
+      const path = old && immutableChange(old, object);
+      const chart = source.release && model.renders.get(source.release)?.chart;
+      const mayBeGone =
+        object.kind === "Job" && at(old?.body, "spec", "ttlSecondsAfterFinished") !== undefined && source.release;
+      if (!old || !path || mayBeGone || (chart?.uses(source.template ?? "", UNSTABLE) && !path.includes("selector")))
+        continue;
+      // The old objects of a local chart are rendered from its files as they are now.
+      const certain = !chart?.local;
+      const show = ({ body }: KubeObject): string => toJson(at(body, ...path) ?? null);
+      yield {
+        severity: severityIf(certain),
+        title: `Apply ${willIf(certain)} fail to change ${formatPath(path)} of ${object.label}`,
+        at: fieldPointer(object, path, undefined, textAt(object.body, ...path)),
+        why: `The field is immutable, and Terraform plans an update in place.${certain ? "" : " This assumes that the chart's files have not changed since the last apply."}`,
+        evidence:
+          object.kind === "Secret" && path[0] !== "type" ? [] : [`before  ${show(old)}`, `after   ${show(object)}`],
+        fix: {
+          text: `Keep the old value, or recreate the object, which interrupts it: terraform apply -replace='${owner.address}'`,
+        },
+        key: `${object.kind} ${object.name}`,
+      };
+    }
+  },
+});

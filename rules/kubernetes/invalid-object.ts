@@ -1,0 +1,29 @@
+import { refusalsOf } from "../../src/kubernetes/validate.js";
+import { formatPath } from "../../src/plan/format.js";
+import { applies } from "../../src/plan/plan.js";
+import { defineRule } from "../../src/rule/index.js";
+import { fieldPointer, objectsIn } from "../../src/rule/kubernetes.js";
+
+export const invalidObject = defineRule({
+  id: "invalid-object",
+  summary: "The API server refuses an object's name, labels, ports or selector.",
+  severity: "error",
+  impact: "apply",
+  withoutPlan: true,
+
+  *check(model) {
+    for (const [, object] of objectsIn(model)) {
+      if (!applies(object.owner)) continue;
+      for (const { path, problem, rule, fix } of refusalsOf(object)) {
+        const ofRelease = object.source.release && path.join() === "metadata,name";
+        yield {
+          title: `The API server will refuse ${object.label}, as its ${problem}`,
+          at: ofRelease ? { address: object.owner.address, path: ["name"] } : fieldPointer(object, path),
+          why: rule,
+          fix: { text: fix },
+          key: `${object.source.release ? `${object.label} ` : ""}${formatPath(path)}`,
+        };
+      }
+    }
+  },
+});

@@ -1,0 +1,92 @@
+import type { Cluster } from "../../src/kubernetes/cluster.js";
+import type { KubeObject } from "../../src/kubernetes/object.js";
+import { requiredKeys, WORKLOADS } from "../../src/kubernetes/pods.js";
+import { dataMaps } from "../../src/kubernetes/strings.js";
+import { cached, indexBy } from "../../src/plan/memo.js";
+import { nearest } from "../../src/plan/nearest.js";
+import type { Resource } from "../../src/plan/plan.js";
+import { at, entriesAt, isUnknown, textAt, type Value } from "../../src/plan/value.js";
+import { defineRule, type Model, severityIf, unchecked, willIf } from "../../src/rule/index.js";
+import { fieldPointer, objectsIn } from "../../src/rule/kubernetes.js";
+
+/** The maps of an object's keys. The provider plans a Secret's `data` as unknown when the block has none. */
+function ownMaps({ graph }: Model, holder: KubeObject): (Value | undefined)[] {
+  const unset =
+    holder.source.origin === "typed" && graph.declaration(holder.owner.address)?.argument("data") === undefined;
+  return [...dataMaps(holder), ["binaryData"]].map((path) =>
+    unset && path[0] === "data" && isUnknown(at(holder.body, "data")) ? undefined : at(holder.body, ...path),
+  );
+}
+
+/** Whether something other than its own definition fills an object. */
+function isFilledElsewhere({ graph }: Model, holder: KubeObject): boolean {
+  const declaration = graph.declaration(holder.owner.address);
+  const ignores = declaration?.block.body.blocks.some(
+    ({ type, body }) => type === "lifecycle" && body.attributes.has("ignore_changes"),
+  );
+  const annotated = entriesAt(holder.body, "metadata", "annotations").some(([key]) =>
+    /replicat|reflect|inject|generat|sync|cert-manager|service-account/i.test(key),
+  );
+  return (
+    Boolean(ignores) ||
+    annotated ||
+    !holder.checkable ||
+    declaration?.argument("data_wo") !== undefined ||
+    declaration?.argument("binary_data_wo") !== undefined
+  );
+}
+
+export const missingKey = defineRule({
+  id: "missing-key",
+  summary: "A pod asks for a key that a ConfigMap or Secret of this plan lacks.",
+  severity: "error",
+  impact: "silent",
+  withoutPlan: true,
+
+  *check(model) {
+    const patches = new Map<Cluster, Map<string, Resource[]>>();
+    const patchesOf = (cluster: Cluster, name: string): Resource[] => {
+      const index = cached(patches, cluster, () =>
+        indexBy(cluster.patches, ({ after }) => textAt(after, "metadata", 0, "name") ?? ""),
+      );
+      return [name, ""].flatMap((key) => index.get(key) ?? []).filter(({ type }) => type.endsWith("_data"));
+    };
+    for (const [cluster, workload] of objectsIn(model, ...WORKLOADS)) {
+      for (const { kind, name, key, path } of requiredKeys(workload)) {
+        if (typeof name !== "string" || typeof key !== "string" || typeof workload.namespace !== "string") continue;
+        const holder = cluster.after.find(kind, workload.namespace, name);
+        if (holder?.owner.mode !== "managed") continue;
+        const has = (maps: (Value | undefined)[]): boolean =>
+          maps.some((map) => !isUnknown(map) && at(map, key) !== undefined);
+        const own = ownMaps(model, holder);
+        if (has(own)) continue;
+        const maps = [
+          ...own,
+          ...[cluster, ...cluster.lookalikes]
+            .flatMap((each) => patchesOf(each, name))
+            .map((patch) => at(model.graph.after(patch), "data")),
+        ];
+        if (has(maps)) continue;
+        const keys = maps.flatMap((map) => entriesAt(map).map(([each]) => each));
+        if (maps.some(isUnknown) || keys.length === 0 || isFilledElsewhere(model, holder)) {
+          yield unchecked(workload.owner.address, `Whether ${holder.label} will have the key "${key}" is not known.`);
+          continue;
+        }
+        // Only a typed resource is known to show, and to remove, keys that something else has added.
+        const certain =
+          cluster.complete &&
+          holder.source.origin !== "chart" &&
+          (holder.source.origin === "typed" || holder.owner.action === "create");
+        yield {
+          severity: severityIf(certain),
+          title: `The pods of ${workload.label} ${willIf(certain)} not start without the key "${key}"`,
+          at: fieldPointer(workload, path, undefined, key),
+          related: [fieldPointer(holder, ["metadata", "name"], holder.label)],
+          why: `${holder.label} has no such key. The nearest is "${nearest(key, keys)}".`,
+          fix: { text: `Use a key that it has, add "${key}" to it, or mark the reference optional.` },
+          key: `${name}/${key}`,
+        };
+      }
+    }
+  },
+});

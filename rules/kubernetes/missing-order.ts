@@ -1,0 +1,142 @@
+import type { Cluster } from "../../src/kubernetes/cluster.js";
+import { definersOf } from "../../src/kubernetes/definitions.js";
+import type { Name } from "../../src/kubernetes/object.js";
+import { applies, type Resource } from "../../src/plan/plan.js";
+import { at, type Path } from "../../src/plan/value.js";
+import { defineRule, type Finding, type Model, type Outcome, severityIf, unchecked } from "../../src/rule/index.js";
+
+/** Something that an object needs, and that this apply creates. */
+interface Need {
+  readonly user: Resource;
+  readonly label: string;
+  readonly path: Path;
+  readonly needed: string;
+  /** Waiting for any one of them is enough. */
+  readonly makers: readonly Resource[];
+  /** It may be there already, from outside the plan. */
+  readonly assumed?: boolean;
+}
+
+function* namespaceNeeds({ external }: Model, cluster: Cluster): Iterable<Need> {
+  function* need(user: Resource, label: string, namespace: Name, path: Path): Iterable<Need> {
+    if (typeof namespace !== "string" || namespace === "" || !applies(user) || external.hasNamespace(namespace)) return;
+    const owner = cluster.newNamespace(namespace)?.owner;
+    const makers = [
+      ...(owner ? [owner] : []),
+      ...cluster
+        .namespaceMakers(namespace)
+        .slice(0, 50)
+        .map(({ resource }) => resource),
+    ];
+    if (makers.length > 0 && !makers.includes(user))
+      yield { user, label, path, needed: `namespace "${namespace}"`, makers, assumed: !owner };
+  }
+  for (const object of cluster.after.objects) {
+    const { release } = object.source;
+    if (object.checkable && object.namespace !== release?.namespace)
+      yield* need(object.owner, object.label, object.namespace, object.attribute(["metadata", "namespace"]));
+  }
+  for (const { resource, label, namespace, attributes } of cluster.after.releases) {
+    if (at(attributes, "create_namespace") !== true) yield* need(resource, label, namespace, ["namespace"]);
+  }
+}
+
+function* definitionNeeds({ before, after }: Cluster): Iterable<Need> {
+  for (const object of after.objects) {
+    const { owner, source, kind } = object;
+    // A kubernetes_manifest that has been planned found its CRD.
+    if (object.builtIn || !object.checkable || !applies(owner) || source.origin === "manifest") continue;
+    const definers = definersOf(after, source.apiVersion, kind);
+    const isNew =
+      definers.every(({ resource }) => resource.action === "create" && resource !== owner) &&
+      before.ofType(object.type).length === 0;
+    const makers = definers.map(({ resource }) => resource);
+    if (isNew && makers.length > 0)
+      yield {
+        user: owner,
+        label: object.label,
+        path: [],
+        needed: `the CRD of ${kind}`,
+        makers,
+        assumed: !definers[0]?.seen,
+      };
+  }
+}
+
+function fixFor(user: Resource, maker: Resource, typedNamespace: boolean): Finding["fix"] {
+  const prefix = (address: string): string => /^(module\.[^.]+\.)*/.exec(address)?.[0] ?? "";
+  if (prefix(user.block) !== prefix(maker.block))
+    return {
+      text: `Pass an attribute of ${maker.address} to it through the modules' outputs and variables, or add depends_on to the module call.`,
+    };
+  const name = maker.block.slice(prefix(maker.block).length);
+  if (user.block === maker.block)
+    return {
+      text: `Instances of one block are not ordered, so move ${maker.address} into a block of its own and depend on that.`,
+    };
+  if (typedNamespace && maker.key === undefined)
+    return { text: "Take the name from the resource:", hcl: `namespace = ${name}.metadata[0].name` };
+  return { text: "Make it wait:", hcl: `depends_on = [${name}]` };
+}
+
+function judge({ graph }: Model, { user, label, path, needed, makers, assumed }: Need): Outcome | undefined {
+  const answers = makers.map((maker) => graph.waitsFor(user, maker));
+  const [maker] = makers;
+  if (!maker || answers.includes(true)) return undefined;
+  if (answers.includes(undefined))
+    return unchecked(
+      user.address,
+      `Whether it waits for ${needed} cannot be told, as the plan leaves out locals and dynamic blocks.`,
+      "Pass --source.",
+    );
+  const backwards = makers.every((each) => graph.waitsFor(each, user));
+  // Whoever orders an object before the release that could make its namespace counts on the namespace being there.
+  if (backwards && assumed) return undefined;
+  return {
+    severity: severityIf(backwards),
+    title: `${label[0]?.toUpperCase()}${label.slice(1)} ${backwards ? "will be created before" : "will race"} ${needed}`,
+    at: { address: user.address, path, shallow: true },
+    related: [{ address: maker.address, label: `creates ${needed}` }],
+    why: `${maker.address} creates it in this apply${assumed ? ", unless it is there already" : ""}, and ${backwards ? "waits for this resource" : "no reference links the two. A first apply can fail, and a second pass"}.`,
+    fix: backwards
+      ? { text: `Turn the dependency round, so that this waits for ${maker.address}.` }
+      : fixFor(user, maker, maker.type.startsWith("kubernetes_namespace")),
+    key: needed,
+  };
+}
+
+/** `create_namespace` makes the namespace if it gets there first, and the resource that owns it then fails. */
+function* namespaceRaces({ graph }: Model, cluster: Cluster): Iterable<Outcome> {
+  for (const { resource, namespace, label, attributes } of cluster.after.releases) {
+    const makes =
+      typeof namespace === "string" && resource.action === "create" && at(attributes, "create_namespace") === true;
+    const owner = makes ? cluster.newNamespace(namespace)?.owner : undefined;
+    if (!owner || owner === resource || owner.type === "kubectl_manifest" || graph.waitsFor(resource, owner) !== false)
+      continue;
+    yield {
+      severity: severityIf(graph.waitsFor(owner, resource) === true),
+      title: `create_namespace of ${label} will race ${owner.address} for namespace "${namespace}"`,
+      at: { address: resource.address, path: ["create_namespace"], shallow: true },
+      related: [{ address: owner.address, label: "also creates it" }],
+      why: 'The release does not wait for that resource. If it gets there first, the resource fails with "already exists".',
+      fix: fixFor(resource, owner, owner.type.startsWith("kubernetes_namespace")),
+      key: "create_namespace",
+    };
+  }
+}
+
+export const missingOrder = defineRule({
+  id: "missing-order",
+  summary: "An object races its namespace or its CRD, because nothing links them.",
+  severity: "error",
+  impact: "apply",
+
+  *check(model) {
+    for (const cluster of model.clusters.all) {
+      for (const needs of [namespaceNeeds(model, cluster), definitionNeeds(cluster)]) {
+        for (const need of needs) yield* [judge(model, need) ?? []].flat();
+      }
+      yield* namespaceRaces(model, cluster);
+    }
+  },
+});

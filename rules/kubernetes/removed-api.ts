@@ -1,0 +1,44 @@
+import { CURRENT_MINOR, currentApi, removedIn } from "../../src/kubernetes/apis.js";
+import { applies } from "../../src/plan/plan.js";
+import { defineRule, severityIf, willIf } from "../../src/rule/index.js";
+import { fieldPointer, objectsIn } from "../../src/rule/kubernetes.js";
+
+export const removedApi = defineRule({
+  id: "removed-api",
+  summary: "An object uses an API version that the cluster no longer serves.",
+  severity: "error",
+  impact: "apply",
+  withoutPlan: true,
+
+  *check(model) {
+    for (const [{ minor }, object] of objectsIn(model)) {
+      const { owner, kind, source } = object;
+      const gone = removedIn(source.apiVersion, kind);
+      if (gone === undefined || gone > (minor ?? CURRENT_MINOR)) continue;
+      // An object that was just refreshed or planned through this API shows that the cluster still serves it.
+      const served =
+        model.plan.input === "plan" &&
+        (source.origin === "manifest" || (source.origin === "typed" && owner.before !== null));
+      const stops = applies(owner) && !served;
+      const current = currentApi(kind);
+      const typed = `Use the type ${owner.type.replace(/_v\d\w*$/, "")}_${current?.split("/").at(-1)}.`;
+      const advice =
+        source.origin === "typed"
+          ? typed
+          : source.release
+            ? `Upgrade the chart, or have ${source.template || "its template"} use "${current}".`
+            : `Use "${current}", whose fields may differ.`;
+      yield {
+        severity: stops ? severityIf(minor !== undefined) : "note",
+        impact: stops ? "apply" : "later",
+        title: stops
+          ? `The cluster ${willIf(minor !== undefined)} refuse ${object.label}, which uses "${source.apiVersion}"`
+          : `${object.label} uses "${source.apiVersion}", which Kubernetes has removed`,
+        at: fieldPointer(object, ["apiVersion"]),
+        why: `Kubernetes stopped serving it in 1.${gone}. ${minor === undefined ? `This assumes 1.${CURRENT_MINOR}; --kube-version gives the real version.` : `The cluster runs 1.${minor}.`}`,
+        fix: { text: current ? advice : "Remove the object, as its kind has no successor." },
+        key: `${kind} ${object.name}`,
+      };
+    }
+  },
+});

@@ -1,0 +1,59 @@
+import { hclString } from "../../src/plan/format.js";
+import type { Resource } from "../../src/plan/plan.js";
+import { at } from "../../src/plan/value.js";
+import { type Identity, identityOf, movedBlock, successorOf } from "../../src/rule/identity.js";
+import { defineRule, type Finding, severityIf, willIf } from "../../src/rule/index.js";
+import { areNeighbours } from "../../src/rule/positions.js";
+
+function importId({ type }: Resource, { object, label, name }: Identity): string {
+  if (!object) return type === "helm_release" ? label.slice('release "'.length, -1) : name;
+  const { namespace, kind, source } = object;
+  if (type === "kubectl_manifest") return [source.apiVersion, kind, name, namespace].filter(Boolean).join("//");
+  if (type !== "kubernetes_manifest") return namespace ? `${namespace}/${name}` : name;
+  return `apiVersion=${source.apiVersion},kind=${kind},${namespace ? `namespace=${namespace},` : ""}name=${name}`;
+}
+
+function fixFor(old: Resource, next: Resource, identity: Identity, certain: boolean): Finding["fix"] {
+  if (old.type === next.type && next.action === "create") {
+    const hcl = movedBlock(old.address, next.address);
+    return {
+      text: "Add this to the root module, then plan again:",
+      hcl,
+      edit: certain ? { kind: "append", hcl, unlessMovedFrom: old.address } : undefined,
+    };
+  }
+  const removed = `removed {\n  from = ${old.block}\n  lifecycle {\n    destroy = false\n  }\n}`;
+  if (next.action !== "create" || next.importing)
+    return { text: "Have Terraform forget the old address, and not destroy it:", hcl: removed };
+  const imported = `import {\n  to = ${next.address}\n  id = ${hclString(importId(next, identity))}\n}`;
+  return {
+    text: "A moved block cannot change the type. Add these to the root module, then plan again:",
+    hcl: `${removed}\n\n${imported}`,
+  };
+}
+
+export const destructiveRename = defineRule({
+  id: "destructive-rename",
+  summary: "A change of address destroys the real object that the new address stands for.",
+  severity: "error",
+  impact: "apply",
+
+  *check(model) {
+    for (const old of model.resources) {
+      const next =
+        old.action === "delete" && at(old.before, "apply_only") !== true ? successorOf(model, old) : undefined;
+      const identity = next && identityOf(model, next, "after");
+      if (!next || !identity || areNeighbours(old, next)) continue;
+      // The plan does not say which provider a removed block used.
+      const sameProvider = model.providers.isCertain(old);
+      const certain = identity.certain && sameProvider;
+      yield {
+        severity: severityIf(certain),
+        title: `Apply ${willIf(certain)} delete ${identity.label}`,
+        at: { address: next.address, label: `was ${old.address}` },
+        why: `Its address changed from ${old.address}, so Terraform plans a destroy that nothing orders against the new one.${sameProvider ? "" : " This assumes that both use one provider configuration."}`,
+        fix: fixFor(old, next, identity, sameProvider),
+      };
+    }
+  },
+});

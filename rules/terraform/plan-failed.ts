@@ -1,0 +1,88 @@
+import { keyArgumentOf, nameIn, subjectsOf } from "../../src/graph/repetition.js";
+import { type Diagnostic, statusOf } from "../../src/plan/plan.js";
+import { defineRule, type Finding, type Model, unchecked } from "../../src/rule/index.js";
+
+/** Helm's parser quotes the value that it fails on, which may be a secret that a log alone cannot recognise. */
+function withoutValues(text: string): string {
+  return text.replace(/(with (?:literal )?value |---> error [^\n]*?(?:\{\}|yaml:)).*/s, "$1…");
+}
+
+function fromDiagnostic({ graph, plan }: Model, diagnostic: Diagnostic): Finding {
+  const { summary, detail } = diagnostic;
+  const named = /^Resource (\S+) has lifecycle\.prevent_destroy/.exec(detail)?.[1];
+  const subject = subjectsOf(graph, diagnostic)[0]?.address ?? nameIn(diagnostic);
+  const checked = plan.failedChecks.find(({ messages }) => messages.includes(detail))?.address;
+  const address = diagnostic.address ?? named ?? checked ?? subject ?? "";
+  const lines = withoutValues(`${summary}\n${detail}`).split("\n").filter(Boolean);
+  return {
+    title: `The plan fails${address && ` on ${address}`}${summary.length < 60 && !summary.includes('"') ? `: ${summary}` : ""}`,
+    at: { address, logged: diagnostic },
+    why: "Terraform reported this error, so the plan cannot be applied.",
+    evidence: lines.slice(0, 12),
+    fix: {
+      text: named
+        ? "Undo the change that destroys it, or lift prevent_destroy if you mean to."
+        : "Correct the error, and plan again.",
+    },
+    key: summary.replace(/[(:"].*/s, "").trim(),
+    fallback: true,
+  };
+}
+
+export const planFailed = defineRule({
+  id: "plan-failed",
+  summary: "Terraform did not finish the plan.",
+  severity: "error",
+  impact: "plan",
+  withoutPlan: true,
+
+  *check(model) {
+    const { plan } = model;
+    const errors = plan.diagnostics?.filter(({ severity }) => severity === "error") ?? [];
+    for (const diagnostic of errors) if (!keyArgumentOf(diagnostic)) yield fromDiagnostic(model, diagnostic);
+    if (plan.errored && errors.length === 0) {
+      yield {
+        title: "The plan failed, so it cannot be applied",
+        at: { address: "" },
+        why: "Terraform marks it as errored, and keeps the error itself out of the plan's JSON.",
+        fix: {
+          text: "Save the log and pass it with --plan-log:",
+          hcl: "terraform plan -json -out=tfplan > plan-log.jsonl",
+        },
+        fallback: true,
+      };
+    }
+
+    const status = statusOf(plan);
+    if (plan.input !== "plan")
+      yield unchecked(
+        undefined,
+        "There is no plan JSON, so only the checks that need none have run.",
+        "Pass the output of terraform show -json.",
+      );
+    else if (status === "errored")
+      yield unchecked(
+        undefined,
+        "What failed, and all that depends on it, is missing from the plan.",
+        "Lint again once the plan succeeds.",
+      );
+    else if (status === "partial" && plan.deferred.length === 0)
+      yield unchecked(
+        undefined,
+        "The plan is targeted, and leaves resources out.",
+        "Lint a plan made without -target.",
+      );
+    for (const { address, reason } of plan.deferred)
+      yield unchecked(address, `Its change is deferred (${reason.replaceAll("_", " ")}).`, "Lint the next plan too.");
+    for (const address of plan.invocations)
+      yield unchecked(address, "The apply invokes this action, whose effects no plan shows.");
+    for (const { address, action, actions, mode } of plan.changes) {
+      if (action === "other" && mode !== "ephemeral")
+        yield unchecked(
+          address,
+          `Its action "${actions.join(", ")}" is not one that this release knows.`,
+          "Upgrade tfplan-lint.",
+        );
+    }
+  },
+});

@@ -1,0 +1,131 @@
+import { formatKey } from "../../src/plan/address.js";
+import { cached } from "../../src/plan/memo.js";
+import { destroys, type Resource } from "../../src/plan/plan.js";
+import { at, eachLeaf, equal, isBlank, isUnknown, type Path } from "../../src/plan/value.js";
+import { identityOf, movedBlock } from "../../src/rule/identity.js";
+import { defineRule, type Finding, listed, type Model, severityIf } from "../../src/rule/index.js";
+import { type Position, positionsOf } from "../../src/rule/positions.js";
+
+interface Member extends Position {
+  readonly resource: Resource;
+}
+
+interface Shift {
+  /** What each instance stood for before, and stands for after. */
+  readonly before: ReadonlyMap<Member, string | undefined>;
+  readonly after: ReadonlyMap<Member, string | undefined>;
+}
+
+function namesOf(members: Member[], name: (resource: Resource, side: "before" | "after") => string | undefined): Shift {
+  const side = (which: "before" | "after"): Map<Member, string | undefined> =>
+    new Map(members.map((member) => [member, name(member.resource, which)]));
+  return { before: side("before"), after: side("after") };
+}
+
+/** The instances that take over what another position held. */
+function takeovers({ before, after }: Shift): [from: Member, to: Member][] {
+  const holders = new Map([...before].map(([member, name]) => [name, member]));
+  return [...after].flatMap(([to, name]): [Member, Member][] => {
+    const from = name === undefined || before.get(to) === name ? undefined : holders.get(name);
+    return from && after.get(from) !== name ? [[from, to]] : [];
+  });
+}
+
+/** With no name to go by, an attribute whose distinct values all slide along as the list grows or shrinks. */
+function slidingAttribute(members: Member[]): Shift | undefined {
+  const changed = members.filter(({ resource }) => resource.action === "update" || resource.action === "replace");
+  const [first] = changed;
+  if (!first || !members.some(({ resource }) => resource.action === "create" || resource.action === "delete"))
+    return undefined;
+  const paths: Path[] = [];
+  eachLeaf(first.resource.after, (leaf, path) => {
+    const old = at(first.resource.before, ...path);
+    if (typeof leaf === "string" && !isBlank(old) && !isUnknown(old) && !equal(old, leaf)) paths.push([...path]);
+  });
+  for (const path of paths.slice(0, 20)) {
+    const shift = namesOf(members, (resource, side) =>
+      [at(resource[side], ...path)].find((value) => typeof value === "string"),
+    );
+    const held = [...shift.before.values()].filter((name) => name !== undefined);
+    const moves = takeovers(shift);
+    const explained = changed.every((member) => moves.some((move) => move.includes(member)));
+    if (new Set(held).size === held.length && moves.length > 0 && explained) return shift;
+  }
+  return undefined;
+}
+
+function report(model: Model, shift: Shift, named: boolean): Finding {
+  const moves = takeovers(shift);
+  const [[from, to]] = moves as [[Member, Member]];
+  const secret =
+    !named &&
+    (to.resource.sensitive !== undefined || [...shift.before.values()].some((name) => model.isSecret(name ?? "")));
+  const keyOf = (member: Member): string =>
+    secret
+      ? `name-${member.index}`
+      : named
+        ? (identityOf(model, member.resource, "before")?.name ?? "")
+        : (shift.before.get(member) ?? "");
+  const staying = new Set(shift.after.values());
+  const kept = [...shift.before]
+    .filter(([, name]) => name !== undefined && staying.has(name))
+    .map(([member]) => member);
+  const destroyed = moves.some(([each]) => destroys(each.resource)) && named;
+  const names = listed(moves.map(([each]) => `"${keyOf(each)}"`));
+  const argument =
+    model.graph.declaration(to.repeated)?.repetition ?? (to.instance.endsWith('"]') ? "for_each" : "count");
+  return {
+    severity: severityIf(destroyed),
+    impact: destroyed ? "apply" : "silent",
+    address: (destroyed || to.resource.action === "create" ? from : to).resource.address,
+    title: destroyed
+      ? `Apply will destroy and recreate ${names}, because a list shifted`
+      : `Apply will hand ${names} to a neighbouring instance, because a list shifted`,
+    at: { address: to.repeated, path: [argument], shallow: true },
+    why: `${to.repeated} is keyed by position, so adding or removing an item changes what every later key stands for.`,
+    evidence: moves
+      .slice(0, 10)
+      .map(
+        ([a, b]) => `"${keyOf(a)}"  ${a.instance.slice(a.repeated.length)} → ${b.instance.slice(b.repeated.length)}`,
+      ),
+    fix: {
+      text: "Key the instances by name, and add these to the root module:",
+      hcl: [
+        "for_each = { for item in ... : item.name => item }",
+        ...kept.slice(0, 100).map((member) => movedBlock(member.instance, member.repeated + formatKey(keyOf(member)))),
+      ].join("\n\n"),
+    },
+  };
+}
+
+export const positionalKeys = defineRule({
+  id: "positional-keys",
+  summary: "A shifted list destroys or rewrites the instances that are keyed by position.",
+  severity: "error",
+  impact: "apply",
+
+  *check(model) {
+    const families = new Map<string, Member[]>();
+    for (const resource of model.resources) {
+      for (const position of resource.deposed ? [] : positionsOf(resource))
+        cached(families, position.family, () => []).push({ ...position, resource });
+    }
+    const found = new Map<string, Finding>();
+    for (const members of families.values()) {
+      const [first] = members;
+      if (
+        !first ||
+        members.length < 2 ||
+        members.every(({ resource }) => resource.before === null || resource.action === "no-op")
+      )
+        continue;
+      const byName = namesOf(members, (resource, side) => identityOf(model, resource, side)?.key);
+      const named = takeovers(byName).length > 0;
+      const shift = named ? byName : slidingAttribute(members);
+      // The resources of a repeated module all shift for one cause.
+      if (shift && found.get(first.repeated)?.severity !== "error")
+        found.set(first.repeated, report(model, shift, named));
+    }
+    yield* found.values();
+  },
+});

@@ -1,0 +1,90 @@
+import { chainFrom, type Link } from "../../src/graph/chain.js";
+import type { Provider } from "../../src/graph/providers.js";
+import { isKubernetesType } from "../../src/kubernetes/extract.js";
+import { isClusterType } from "../../src/kubernetes/locate.js";
+import { indexBy } from "../../src/plan/memo.js";
+import { type Resource, statusOf } from "../../src/plan/plan.js";
+import { defineRule, type Finding, type Model, severityIf } from "../../src/rule/index.js";
+import { chainDetails } from "../../src/rule/keys.js";
+
+type Symptom = "forgotten" | "unreachable" | "live";
+
+/** How each object that is in the state fares in this plan. */
+function liveObjects({ plan, resources }: Model): [Resource, Symptom][] {
+  const vanished = new Set(plan.drift.filter(({ action }) => action === "delete").map(({ address }) => address));
+  const lost = statusOf(plan) === "errored" ? plan.unplanned.filter(({ mode }) => mode === "managed") : [];
+  return [
+    ...lost.map((resource): [Resource, Symptom] => [resource, "unreachable"]),
+    ...resources.flatMap((resource): [Resource, Symptom][] => {
+      if (resource.before !== null) return resource.after === null ? [] : [[resource, "live"]];
+      return vanished.has(resource.address) ? [[resource, "forgotten"]] : [];
+    }),
+  ].filter(([{ type }]) => isKubernetesType(type));
+}
+
+/** The replaced resource that a provider's address comes from, at most one data source away. */
+function replacedCluster({ graph, providers }: Model, provider: Provider, chain: Link[]): Resource | undefined {
+  const sources = providers
+    .addressSources(provider)
+    .flatMap((source) => (source.kind === "data" ? [...graph.dependencies.closure(source).members] : source));
+  const candidates = sources.filter(
+    (source) => source.kind === "resource" && (isClusterType(source.type) || chain[0]?.declaration === source),
+  );
+  return candidates.flatMap(({ address }) => graph.instancesOf(address)).find(({ action }) => action === "replace");
+}
+
+function describe(
+  symptom: Symptom,
+  { address }: Resource,
+  cluster: Resource | undefined,
+): Pick<Finding, "title" | "impact"> {
+  if (symptom === "forgotten")
+    return { title: `Apply will try to install ${address} again, and lose it from the state`, impact: "apply" };
+  if (symptom === "unreachable") return { title: `The plan cannot reach the cluster of ${address}`, impact: "plan" };
+  return {
+    title: cluster
+      ? `${address} will be lost with its cluster`
+      : `${address} was probably refreshed against the wrong cluster`,
+    impact: "silent",
+  };
+}
+
+export const providerUnknown = defineRule({
+  id: "provider-unknown",
+  summary: "A provider's settings become unknown, or its cluster is replaced, while it has live objects.",
+  severity: "error",
+  impact: "plan",
+
+  *check(model) {
+    const { graph, providers } = model;
+    for (const [provider, objects] of indexBy(liveObjects(model), ([resource]) => providers.of(resource))) {
+      const unknown = providers.unknownSetting(provider);
+      const chain = unknown ? chainFrom(graph, unknown.origin, "planned") : [];
+      const cluster = replacedCluster(model, provider, chain);
+      if (!unknown && !cluster) continue;
+      const cause = cluster
+        ? `This plan replaces ${cluster.address}, which`
+        : `${unknown?.origin.block} is not known until apply, and`;
+      for (const [resource, symptom] of objects) {
+        // Where the refresh went well, a value that only may be unknown is not.
+        if (symptom === "live" && !cluster && !unknown?.certain) continue;
+        if (symptom === "live" && resource.action === "replace") continue;
+        // With the cluster goes the release, so installing it again is right.
+        if (symptom === "forgotten" && cluster) continue;
+        yield {
+          ...describe(symptom, resource, cluster),
+          severity: severityIf(symptom !== "live" || cluster !== undefined),
+          address: resource.address,
+          at: { address: provider.declaration?.address ?? resource.address },
+          why: `${cause} configures the ${provider.name} provider. With unknown settings a provider dials localhost, or whatever the environment names.`,
+          ...chainDetails(`provider ${provider.name}`, chain),
+          fix: {
+            text: cluster
+              ? `Apply the replacement first with -target=${cluster.address}, or keep the cluster and its objects in separate states.`
+              : "Configure the provider from the cluster resource's own attributes, with exec credentials, and not from a data source that waits for it.",
+          },
+        };
+      }
+    }
+  },
+});

@@ -1,0 +1,94 @@
+import { createReadStream, existsSync, statSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import { globSync, isDynamicPattern } from "tinyglobby";
+import { forwardSlashes } from "../engine/locate.js";
+import { InputError, NotAPlanError } from "../plan/limits.js";
+import { indexBy } from "../plan/memo.js";
+import { emptyPlan, type Plan } from "../plan/plan.js";
+import { readPlans } from "../plan/read.js";
+import { REMEDY } from "../plan/schema.js";
+import { newMap } from "../plan/value.js";
+import { hasSources } from "../source/files.js";
+
+/** A plan, and the folder that it was found in. */
+export interface Found {
+  readonly plan: Plan;
+  readonly directory: string;
+}
+
+const SOURCE_FILE = /\.(tf|tofu|tfvars)(\.json)?$/;
+const NOT_OURS = ["**/node_modules/**", "**/.terraform/**", "**/.terragrunt-cache/**", "**/.git/**"];
+
+function isDirectory(path: string): boolean {
+  return statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
+}
+
+export async function readFile(path: string): Promise<Found[]> {
+  const plans = await readPlans(
+    path === "-" ? "stdin" : forwardSlashes(path),
+    path === "-" ? process.stdin : createReadStream(path),
+  );
+  return plans.map((plan) => ({ plan, directory: resolve(dirname(path)) }));
+}
+
+function sourcesIn(directory: string): Found {
+  return { plan: emptyPlan(forwardSlashes(directory), "sources", newMap()), directory: resolve(directory) };
+}
+
+/** A log beside exactly one plan is that plan's. */
+function withLogs(found: Found[]): Found[] {
+  return [...indexBy(found, ({ directory }) => directory).values()].flatMap((together) => {
+    const [plan, log] = ["plan", "log"].map((input) => together.filter((each) => each.plan.input === input));
+    const [first] = plan ?? [];
+    return first && together.length === 2 && log?.length === 1
+      ? [{ ...first, plan: { ...first.plan, diagnostics: log[0]?.plan.diagnostics } }]
+      : together;
+  });
+}
+
+async function readDirectory(directory: string, progress: (text: string) => void): Promise<Found[]> {
+  const names = globSync("**/*.{json,jsonl,json.gz}", { cwd: directory, ignore: NOT_OURS }).filter(
+    (name) => !SOURCE_FILE.test(name),
+  );
+  const found: Found[] = [];
+  for (const name of names.sort()) {
+    progress(`Reading ${name}`);
+    try {
+      found.push(...(await readFile(join(directory, name))));
+    } catch (error) {
+      // Other JSON is passed over, unless its name says that it was meant to be a plan.
+      if (!(error instanceof NotAPlanError) || /plan(?!-lint)/i.test(basename(name))) throw error;
+    }
+  }
+  if (found.length > 0) return found;
+  if (hasSources(directory)) return [sourcesIn(directory)];
+  const modules = globSync("**/*.{tf,tofu,tf.json,tofu.json}", { cwd: directory, ignore: NOT_OURS }).map((name) =>
+    join(directory, dirname(name)),
+  );
+  if (modules.length === 0)
+    throw new InputError(`${directory} holds no plan JSON and no Terraform sources, so nothing was checked. ${REMEDY}`);
+  return [...new Set(modules)].sort().map(sourcesIn);
+}
+
+/** Reads files, directories, globs and stdin. A source file stands for its folder, with no plan. */
+export async function readInputs(args: readonly string[], progress: (text: string) => void): Promise<Found[]> {
+  const paths = args.flatMap((arg) => {
+    if (existsSync(arg) || !isDynamicPattern(arg)) return arg;
+    const matches = globSync(arg, { onlyFiles: false, expandDirectories: false, ignore: NOT_OURS }).sort();
+    if (matches.length === 0)
+      throw new InputError(`${arg} matches no file, so nothing was checked. Check the pattern.`);
+    return matches;
+  });
+  const found: Found[] = [];
+  for (const path of new Set(paths)) {
+    progress(`Reading ${path}`);
+    if (path === "-" && process.stdin.isTTY)
+      throw new InputError(
+        "Nothing is piped to stdin, so nothing was checked. Run: terraform show -json tfplan | tfplan-lint -",
+      );
+    if (path !== "-" && existsSync(path) && isDirectory(path)) found.push(...(await readDirectory(path, progress)));
+    else
+      found.push(...(SOURCE_FILE.test(path) && existsSync(path) ? [sourcesIn(dirname(path))] : await readFile(path)));
+  }
+  return withLogs([...new Map(found.map((each) => [each.plan.name, each])).values()]);
+}

@@ -1,0 +1,97 @@
+import { coversAddress } from "../config/pattern.js";
+import type { Analysis } from "../engine/analyse.js";
+import { reportedRoutes } from "../engine/routes.js";
+import { annotatedYaml, shownValues } from "../engine/values.js";
+import { blockAddress } from "../plan/address.js";
+import { toJson } from "../plan/format.js";
+import { InputError } from "../plan/limits.js";
+import { nearest } from "../plan/nearest.js";
+import { statusOf } from "../plan/plan.js";
+import { newMap } from "../plan/value.js";
+import { inertJson } from "../report/json.js";
+import { plural } from "../report/tally.js";
+import { table } from "../report/terminal/layout.js";
+import { inertLine, linesOf } from "../report/text.js";
+import { warn } from "./failure.js";
+import { type LoadOptions, load } from "./load.js";
+import { print, stdoutScreen } from "./output.js";
+
+// The commands that show part of the model, and judge nothing.
+
+export interface InspectOptions extends LoadOptions {
+  format: string;
+}
+
+function warnOfGaps({ subjects }: Analysis): void {
+  for (const { plan } of subjects) {
+    if (plan.input !== "plan")
+      warn(`${plan.name} is no plan JSON, so this is worked out from the sources and their defaults.`);
+    else if (statusOf(plan) !== "complete")
+      warn(`${plan.name} is a failed or targeted plan, so resources may be missing.`);
+  }
+}
+
+export async function values(path: string, pattern: string | undefined, options: InspectOptions): Promise<void> {
+  const analysis = await load([path], { ...options, charts: false });
+  const { subjects, secrets } = analysis;
+  const all = subjects.flatMap((subject) =>
+    [...subject.releases.after.values()].map((release) => ({ subject, release, address: release.resource.address })),
+  );
+  const wanted = all.filter(
+    ({ address }) => pattern === undefined || coversAddress(pattern, [address, blockAddress(address)]),
+  );
+  if (pattern !== undefined && wanted.length === 0) {
+    const meant = nearest(
+      pattern,
+      all.map(({ address }) => address),
+    );
+    throw new InputError(`${path} has no release at ${pattern}.${meant ? ` Did you mean ${meant}?` : ""}`);
+  }
+  warnOfGaps(analysis);
+  const shown = wanted.map(({ subject, release, address }) => {
+    const name = (subjects.length > 1 ? `${subject.plan.name}: ` : "") + secrets.address(address);
+    return { subject, release, name, ...shownValues(release, secrets) };
+  });
+  if (options.format === "json") {
+    for (const { name, remarks } of shown) for (const remark of remarks) warn(`${name}: ${remark}`);
+    await print([inertJson(toJson(newMap(shown.map(({ name, tree }) => [name, tree])))), "\n"]);
+    return;
+  }
+  if (shown.length === 0) warn(`${path} has no helm_release.`);
+  const lines = shown.flatMap(({ subject, release, name, tree, remarks }) => [
+    "---",
+    ...[name, ...remarks].map((line) => `# ${line}`),
+    ...linesOf(annotatedYaml(subject, release, tree)),
+  ]);
+  await print(lines.map((line) => `${inertLine(line)}\n`));
+}
+
+export async function routes(args: string[], options: InspectOptions): Promise<void> {
+  const analysis = await load(args, options);
+  warnOfGaps(analysis);
+  const all = analysis.subjects.flatMap((subject) =>
+    reportedRoutes(subject, analysis.secrets).map((route) => ({ plan: subject.plan.name, ...route })),
+  );
+  const live = all.filter(({ change }) => change !== "removed");
+  if (options.format === "json") return print([inertJson(JSON.stringify(live)), "\n"]);
+
+  const rows = live.map(({ state, host, path, namespace, service, port, release }) => [
+    state === "broken" ? "BROKEN" : state,
+    host,
+    path,
+    `${namespace}/${service}`,
+    port,
+    release ?? "",
+  ]);
+  const count = (state: string): number => live.filter((route) => route.state === state).length;
+  // Piped output is for grep, so its rows are never wrapped.
+  const screen = process.stdout.isTTY ? stdoutScreen() : { width: Infinity, colour: false };
+  const head = ["state", "host", "path", "service", "port", "release"];
+  const pages = Array.from({ length: Math.ceil(rows.length / 500) }, (_, page) =>
+    table(head, rows.slice(page * 500, page * 500 + 500), screen),
+  );
+  await print([
+    ...pages,
+    `${plural(live.length, "route")}: ${count("broken")} broken, ${count("unchecked")} unchecked\n`,
+  ]);
+}

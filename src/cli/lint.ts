@@ -1,0 +1,37 @@
+import manifest from "../../package.json" with { type: "json" };
+import { RULES } from "../../rules/index.js";
+import { Baseline, formatBaseline, loadBaseline } from "../config/baseline.js";
+import { check } from "../engine/check.js";
+import { plural } from "../report/tally.js";
+import { warn } from "./failure.js";
+import { type LoadOptions, load } from "./load.js";
+import { deliver, type OutputOptions, save } from "./output.js";
+
+export interface LintOptions extends LoadOptions, OutputOptions {
+  baseline?: string;
+  writeBaseline?: string;
+  fix?: boolean;
+  fixDryRun?: boolean;
+}
+
+export async function lint(args: string[], options: LintOptions): Promise<void> {
+  const { failOn = "error", failOnUnchecked, writeBaseline } = options;
+  const baseline = options.baseline === undefined ? undefined : loadBaseline(options.baseline);
+  const analysis = await load(args, options);
+  const settings = { rules: RULES, toolVersion: manifest.version, failOn, failOnUnchecked };
+  let checked = check(analysis, { ...settings, baseline });
+
+  if (writeBaseline !== undefined) {
+    await save(writeBaseline, [formatBaseline(checked.entries)]);
+    warn(
+      `Wrote ${plural(checked.entries.length, "finding")} to ${writeBaseline}. Pass --baseline ${writeBaseline} from now on.`,
+    );
+    checked = check(analysis, { ...settings, baseline: new Baseline([...checked.entries]) });
+  }
+  if (options.fix || options.fixDryRun) {
+    const { applyFixes, showFixes } = await import("./fix.js");
+    if (options.fixDryRun) await showFixes(checked);
+    else applyFixes(checked);
+  }
+  await deliver(checked.report, options, !options.fixDryRun);
+}

@@ -1,0 +1,118 @@
+import { createWriteStream, existsSync, mkdirSync, realpathSync, renameSync, rmSync, statSync } from "node:fs";
+import { dirname } from "node:path";
+import { pipeline } from "node:stream/promises";
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { causeOf, InputError } from "../plan/limits.js";
+import type { Report } from "../report/schema.js";
+import type { Threshold } from "../report/tally.js";
+import type { Screen } from "../report/terminal/index.js";
+import { progress } from "./progress.js";
+import { addPublishOptions, linkContext, type PublishOptions, publish } from "./publish.js";
+
+const FORMATS = ["terminal", "markdown", "json", "sarif"] as const;
+type Format = (typeof FORMATS)[number];
+
+export interface OutputOptions extends PublishOptions, Partial<Threshold> {
+  format: Format;
+  output?: { format: Format; file: string }[];
+}
+
+function parseOutput(text: string, earlier: OutputOptions["output"] = []): OutputOptions["output"] {
+  const [, name, file] = /^(\w+)=(.+)$/s.exec(text) ?? [];
+  const format = FORMATS.find((each) => each === name);
+  if (!format || !file) throw new InvalidArgumentError(`Expected <format>=<file>, with one of ${FORMATS.join(", ")}.`);
+  return [...earlier, { format, file }];
+}
+
+export function addOutputOptions(command: Command): Command {
+  command
+    .addOption(new Option("--format <format>", "what goes to stdout").choices(FORMATS).default("terminal"))
+    .option("--output <format>=<file>", "also write this; repeatable", parseOutput)
+    .addOption(
+      new Option("--fail-on <severity>", "the least that exits 1 (default: error)").choices([
+        "error",
+        "warning",
+        "never",
+      ]),
+    )
+    .option("--fail-on-unchecked", "also exit 1 if anything could not be decided");
+  return addPublishOptions(command);
+}
+
+export function stdoutScreen(): Screen {
+  const { isTTY = false, columns } = process.stdout;
+  return {
+    width: isTTY ? Math.min(Math.max(columns || 80, 40), 120) : 80,
+    colour: isTTY && !process.env.NO_COLOR && process.env.TERM !== "dumb",
+  };
+}
+
+/** Each renderer is loaded only if it is used, which keeps a small run quick. */
+async function render(
+  report: Report,
+  format: Format,
+  screen: Screen,
+  options: OutputOptions,
+): Promise<Iterable<string>> {
+  if (format === "json") return (await import("../report/json.js")).json(report);
+  if (format === "sarif") return (await import("../report/sarif.js")).sarif(report);
+  if (format === "markdown")
+    return (await import("../report/markdown/index.js")).markdown(report, linkContext(options));
+  return (await import("../report/terminal/index.js")).terminal(report, screen);
+}
+
+function* batched(pieces: Iterable<string>): Iterable<string> {
+  let batch = "";
+  for (const piece of pieces) {
+    batch += piece;
+    if (batch.length < 1 << 16) continue;
+    yield batch;
+    batch = "";
+  }
+  if (batch) yield batch;
+}
+
+function isSystemError(error: unknown): error is NodeJS.ErrnoException {
+  return typeof (error as NodeJS.ErrnoException).syscall === "string";
+}
+
+/** A reader that stops early, as `head` does, is no failure. */
+export async function print(pieces: Iterable<string>): Promise<void> {
+  progress();
+  try {
+    for (const batch of batched(pieces))
+      await new Promise<void>((done, fail) => process.stdout.write(batch, (error) => (error ? fail(error) : done())));
+  } catch (error) {
+    if (!isSystemError(error)) throw error;
+    if (error.code !== "EPIPE")
+      throw new InputError(
+        `The output could not be written (${causeOf(error)}), so it is incomplete. Fix that, and run again.`,
+      );
+  }
+}
+
+/** The file appears whole or not at all. A device or a pipe is written directly. */
+export async function save(file: string, pieces: Iterable<string>): Promise<void> {
+  let temporary: string | undefined;
+  try {
+    const special = existsSync(file) && !statSync(file).isFile();
+    const target = existsSync(file) && !special ? realpathSync(file) : file;
+    mkdirSync(dirname(target), { recursive: true });
+    temporary = special ? undefined : `${target}.${process.pid}.tmp`;
+    await pipeline(batched(pieces), createWriteStream(temporary ?? target));
+    if (temporary) renameSync(temporary, target);
+  } catch (error) {
+    if (temporary && existsSync(temporary)) rmSync(temporary);
+    if (!isSystemError(error)) throw error;
+    throw new InputError(`${file} could not be written (${causeOf(error)}). Fix that, and run again.`);
+  }
+}
+
+/** Writes the report everywhere that it was asked for, and sets the exit code. */
+export async function deliver(report: Report, options: OutputOptions, toStdout = true): Promise<void> {
+  for (const { format, file } of options.output ?? [])
+    await save(file, await render(report, format, { width: 80, colour: false }, options));
+  if (toStdout) await print(await render(report, options.format, stdoutScreen(), options));
+  await publish(report, options);
+  process.exitCode = report.verdict === "fail" ? 1 : 0;
+}

@@ -1,0 +1,81 @@
+import { Command, Option } from "commander";
+import manifest from "../../package.json" with { type: "json" };
+import { reportFailure } from "./failure.js";
+import { lint } from "./lint.js";
+import { addLoadOptions } from "./load.js";
+import { addOutputOptions } from "./output.js";
+import { type PublishOptions, publishFailure } from "./publish.js";
+
+const EXAMPLES = `
+Examples:
+  terraform plan -out=tfplan && terraform show -json tfplan > plan.json
+  tfplan-lint plan.json                     check a plan
+  tfplan-lint plan.json --fix               mend what is certain
+  tfplan-lint plan.json --plan-log log.jsonl
+                                            explain a failed plan
+  tfplan-lint plans/ --output markdown=report.md
+                                            check every plan in a folder
+  tfplan-lint main.tf                       check the sources, with no plan
+  tfplan-lint values plan.json              show what Helm will receive
+
+Exit codes: 0 nothing at or above --fail-on, 1 findings, 2 could not check.`;
+
+function format(...choices: [string, ...string[]]): Option {
+  return new Option("--format <format>", "what to print").choices(choices).default(choices[0]);
+}
+
+/** A run that could not check must not leave an old, green comment standing. */
+function publishing<Options extends PublishOptions>(
+  action: (args: string[], options: Options) => Promise<void>,
+): typeof action {
+  return (args, options) => action(args, options).catch((error) => publishFailure(reportFailure(error), options));
+}
+
+export function createProgram(): Command {
+  const program = new Command("tfplan-lint")
+    .description("Tells you what terraform apply will break.")
+    .version(manifest.version)
+    .enablePositionalOptions()
+    .exitOverride()
+    .showSuggestionAfterError()
+    .addHelpText("after", EXAMPLES);
+
+  addOutputOptions(addLoadOptions(program))
+    .argument("[plans...]", "plan JSON, a plan log, a directory, a glob, a .tf file, or - for stdin")
+    .option("--name <name>", "what the report calls the plan (default: its path)")
+    .option("--baseline <file>", "fail only on findings that are not in this file")
+    .option("--write-baseline <file>", "freeze today's findings in this file")
+    .option("--fix", "edit the sources where the fix is certain")
+    .option("--fix-dry-run", "print the diff of --fix, in place of the report")
+    .action(publishing(lint));
+
+  addLoadOptions(program.command("values <plan> [address]"))
+    .description("print the merged values of each Helm release")
+    .addOption(format("yaml", "json"))
+    .action(async (plan, address, options) => (await import("./inspect.js")).values(plan, address, options));
+
+  addLoadOptions(program.command("routes <plans...>"))
+    .description("print every route, with the broken ones marked")
+    .addOption(format("terminal", "json"))
+    .action(async (plans, options) => (await import("./inspect.js")).routes(plans, options));
+
+  addOutputOptions(program.command("report <reports...>"))
+    .description("merge saved JSON reports, and print or post them")
+    .action(
+      publishing(async (reports, options: Parameters<typeof lint>[1]) =>
+        (await import("./report.js")).report(reports, options),
+      ),
+    );
+
+  program
+    .command("rules")
+    .description("list the rules")
+    .addOption(format("terminal", "json"))
+    .action(async (options) => (await import("./rules.js")).listRules(options));
+
+  program
+    .command("explain <rule>")
+    .description("print a rule's page")
+    .action(async (id) => (await import("./rules.js")).explain(id));
+  return program;
+}

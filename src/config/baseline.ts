@@ -1,0 +1,65 @@
+import * as z from "zod";
+import { parseJson } from "../plan/assemble.js";
+import { InputError } from "../plan/limits.js";
+import { indexBy } from "../plan/memo.js";
+import { at } from "../plan/value.js";
+import { readText } from "../source/files.js";
+
+const entry = z.object({
+  plan: z.string(),
+  rule: z.string(),
+  address: z.string(),
+  key: z.string(),
+  severity: z.enum(["error", "warning", "note"]),
+});
+const schema = z.object({ formatVersion: z.literal(1), findings: z.array(entry) });
+
+/** What identifies a finding, wherever its lines move. It holds names, and no value. */
+export type BaselineEntry = z.infer<typeof entry>;
+
+const RANK = { note: 0, warning: 1, error: 2 };
+
+export class Baseline {
+  private readonly index: Map<string, BaselineEntry[]>;
+  private readonly onePlan: boolean;
+
+  constructor(entries: BaselineEntry[]) {
+    this.index = indexBy(entries, ({ rule, address, key }) => JSON.stringify([rule, address, key]));
+    this.onePlan = new Set(entries.map(({ plan }) => plan)).size <= 1;
+  }
+
+  /** A finding that has become more severe is new. A lone plan matches whatever its file is called. */
+  has(finding: BaselineEntry, formerAddresses: readonly string[], onePlan: boolean): boolean {
+    const candidates = [finding.address, ...formerAddresses].flatMap(
+      (address) => this.index.get(JSON.stringify([finding.rule, address, finding.key])) ?? [],
+    );
+    return candidates.some(
+      ({ plan, severity }) =>
+        (plan === finding.plan || (onePlan && this.onePlan)) && RANK[severity] >= RANK[finding.severity],
+    );
+  }
+}
+
+export function loadBaseline(path: string): Baseline {
+  const text = readText(path);
+  const remedy = `Create it with --write-baseline ${path}.`;
+  if (text === undefined) throw new InputError(`${path} cannot be read, so nothing was checked. ${remedy}`);
+  const data = parseJson(text);
+  if (Number(at(data, "formatVersion")) > 1)
+    throw new InputError(`${path} is a baseline of a newer format, so nothing was checked. Upgrade tfplan-lint.`);
+  const result = schema.safeParse(data);
+  if (!result.success) throw new InputError(`${path} is not a baseline, so nothing was checked. ${remedy}`);
+  return new Baseline(result.data.findings);
+}
+
+/** One sorted line for each finding, so that a change shows as a small diff. */
+export function formatBaseline(entries: readonly BaselineEntry[]): string {
+  const lines = [
+    ...new Set(
+      entries.map(
+        ({ plan, rule, address, key, severity }) => `    ${JSON.stringify({ plan, rule, address, key, severity })}`,
+      ),
+    ),
+  ].sort();
+  return `{\n  "formatVersion": 1,\n  "findings": [${lines.length > 0 ? `\n${lines.join(",\n")}\n  ` : ""}]\n}\n`;
+}

@@ -1,0 +1,64 @@
+import * as z from "zod";
+import type { Rule } from "../rule/index.js";
+
+const level = z.enum(["off", "note", "warning", "error"]);
+const addressPattern = z.string().min(1);
+
+function ruleSetting(rule: Rule): z.ZodType {
+  const full = z.strictObject({
+    severity: level.optional().describe("Replaces the severity of each of the rule's findings."),
+    options: rule.options.optional(),
+  });
+  // YAML 1.1 tools rewrite an unquoted `off` as false.
+  return z
+    .union([level, z.literal(false), full])
+    .optional()
+    .describe(rule.summary);
+}
+
+export interface Settings {
+  rules?: Record<
+    string,
+    z.infer<typeof level> | false | { severity?: z.infer<typeof level>; options?: unknown } | undefined
+  > | null;
+  ignore?: { rule?: string; address?: string; reason?: string }[] | null;
+  external?: { services?: string[] | null; namespaces?: string[] | null } | null;
+  protect?: string[] | null;
+}
+
+/** The format of `.tfplan-lint.yaml`. A section may be left empty. */
+export function settingsSchema(rules: readonly Rule[]): z.ZodType<Settings> {
+  const ignore = z
+    .strictObject({
+      rule: z
+        .enum(rules.map(({ id }) => id))
+        .optional()
+        .describe("The default is every rule."),
+      address: addressPattern
+        .optional()
+        .describe('An address, which covers all that is inside it. "*" stands for any text.'),
+      reason: z.string().optional().describe("Shown in the report."),
+    })
+    .refine(({ rule, address }) => rule ?? address, "needs a rule, an address, or both");
+  return z
+    .strictObject({
+      version: z.literal(1).optional().describe("The version of this format."),
+      rules: z.strictObject(Object.fromEntries(rules.map((rule) => [rule.id, ruleSetting(rule)]))).nullish(),
+      ignore: z.array(ignore).nullish().describe("Findings to suppress."),
+      external: z
+        .strictObject({
+          services: z
+            .array(z.string().regex(/^[^/]+\/[^/]+$/, 'must be "namespace/name"'))
+            .nullish()
+            .describe('As "namespace/name". "*" stands for any text.'),
+          namespaces: z.array(z.string()).nullish().describe('"*" stands for any text.'),
+        })
+        .nullish()
+        .describe("What exists in the cluster, outside the plan."),
+      protect: z
+        .array(addressPattern)
+        .nullish()
+        .describe("Addresses of resources that must never be destroyed or replaced."),
+    })
+    .meta({ title: "tfplan-lint configuration" }) as z.ZodType<Settings>;
+}

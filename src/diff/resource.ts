@@ -1,0 +1,91 @@
+import { SET_ARGUMENTS } from "../helm/entries.js";
+import type { Release, Releases } from "../helm/release.js";
+import { strayPaths, valuesMask } from "../helm/sensitivity.js";
+import { eitherMask } from "../plan/mask.js";
+import type { OutputChange, Resource } from "../plan/plan.js";
+import { at, isMap, isUnknown, mapLeaves, newMap, UNKNOWN, type Value } from "../plan/value.js";
+import type { Secrets } from "../redact/secrets.js";
+import { Comparison, type Line } from "./compare.js";
+
+const VALUE_ARGUMENTS = ["values", ...SET_ARGUMENTS];
+
+/** Attributes that repeat others, at length and often unmasked. */
+const REPEATS: Record<string, string[]> = {
+  helm_release: ["metadata", "manifest", "resources"],
+  kubernetes_manifest: ["object"],
+  kubectl_manifest: ["yaml_incluster", "live_manifest_incluster"],
+};
+
+function without(value: Value, names: readonly string[]): Value {
+  return isMap(value) && names.length > 0
+    ? newMap(Object.entries(value).filter(([name]) => !names.includes(name)))
+    : value;
+}
+
+/** A release's merged values, compared key by key. Gives false if there are none to compare. */
+function compareValues(
+  comparison: Comparison,
+  before: Release | undefined,
+  after: Release | undefined,
+  isSecret: (text: string) => boolean,
+): boolean {
+  const sides = [before, after].flatMap((release) => release?.values ?? []);
+  if (sides.length === 0 || sides.some((values) => values.failed || strayPaths(values, isSecret).length > 0))
+    return false;
+  const mask = sides.map((values) => valuesMask(values, isSecret)).reduce(eitherMask);
+  // Write-only values are in no state, so they would always look new.
+  const [old, next] = [before, after].map((release) => release?.values.stored);
+  const open = after?.values.open.filter((argument) => argument !== "set_wo") ?? [];
+  if (open.length > 0 && old) {
+    comparison.compareDocuments(undefined, UNKNOWN, undefined, ["values"]);
+    comparison.compareDocuments(
+      mapLeaves(next ?? null, (_, path) => at(old, ...path) ?? null),
+      next,
+      mask,
+      ["values"],
+    );
+  } else comparison.compareDocuments(old, next, mask, ["values"]);
+  return true;
+}
+
+/** What changes in a resource, attribute by attribute. */
+export function diffResource(resource: Resource, releases: Releases | undefined, secrets: Secrets): Line[] {
+  const { type, before, after, sensitive, replacePaths } = resource;
+  if (resource.action === "forget" || (isUnknown(before) && after === null) || isUnknown(after)) return [];
+  const comparison = new Comparison(secrets, replacePaths);
+  const merged = compareValues(comparison, releases?.before.get(resource), releases?.after.get(resource), (text) =>
+    secrets.touches(text),
+  );
+  const parsed = type === "kubectl_manifest" && typeof at(after ?? before, "yaml_body_parsed") === "string";
+  const skipped = [
+    ...(REPEATS[type] ?? []),
+    ...(merged ? VALUE_ARGUMENTS : []),
+    ...(parsed && at(before, "yaml_body_parsed") !== at(after, "yaml_body_parsed") ? ["yaml_body"] : []),
+  ];
+  const alwaysSecret =
+    type === "helm_release"
+      ? { set_sensitive: true as const }
+      : type.startsWith("kubernetes_secret")
+        ? { data: true as const, binary_data: true as const }
+        : undefined;
+  comparison.compareDocuments(
+    without(before, skipped),
+    without(after, skipped),
+    eitherMask(sensitive, alwaysSecret),
+    [],
+  );
+  return comparison.lines;
+}
+
+export function diffOutputs(outputs: readonly OutputChange[], secrets: Secrets): Line[] {
+  const comparison = new Comparison(secrets);
+  for (const { name, before, after, sensitive } of outputs) {
+    comparison.compareDocuments(
+      newMap([[name, before]]),
+      newMap([[name, after]]),
+      sensitive ? { [name]: true } : undefined,
+      [],
+    );
+  }
+  return comparison.lines;
+}

@@ -1,0 +1,216 @@
+import { hash } from "node:crypto";
+import type { Baseline, BaselineEntry } from "../config/baseline.js";
+import { STALE_SUPPRESSION } from "../config/suppressions.js";
+import { formerAddresses } from "../graph/moves.js";
+import { blockAddress } from "../plan/address.js";
+import { formatPath } from "../plan/format.js";
+import type { Report, ReportedFinding, SuppressedEntry, UncheckedEntry } from "../report/schema.js";
+import { addSummaries, type Threshold, verdictOf, worstFirst } from "../report/tally.js";
+import type { Pointer, Rule } from "../rule/index.js";
+import type { Analysis, Subject } from "./analyse.js";
+import { Comments, type StaleComment } from "./comments.js";
+import { resolveEdit, type TextEdit } from "./edits.js";
+import { follow, type Located, Locations } from "./locate.js";
+import { planReport } from "./plan-report.js";
+import { type Result, runRules } from "./run-rules.js";
+
+export interface CheckOptions extends Threshold {
+  readonly rules: readonly (Rule & { page: string })[];
+  readonly toolVersion: string;
+  readonly baseline?: Baseline;
+}
+
+export interface Checked {
+  readonly report: Report;
+  /** What `--fix` does for each finding that it can fix. */
+  readonly edits: ReadonlyMap<ReportedFinding, TextEdit>;
+  /** Every finding that only a baseline could suppress. */
+  readonly entries: readonly BaselineEntry[];
+}
+
+function digest(...parts: unknown[]): string {
+  return hash("sha256", parts.join("\0")).slice(0, 16);
+}
+
+function attributeOf({ path = [] }: Pointer): string | undefined {
+  return formatPath(path.map((step) => (typeof step === "object" ? String(step.where.name) : step))) || undefined;
+}
+
+/** Runs the rules, then locates, suppresses and redacts what they find. */
+class Checker {
+  private readonly findings: ReportedFinding[] = [];
+  private readonly unchecked: UncheckedEntry[] = [];
+  private readonly suppressed: SuppressedEntry[] = [];
+  private readonly edits = new Map<ReportedFinding, TextEdit>();
+  private readonly entries: BaselineEntry[] = [];
+  private readonly locations: Locations;
+  private readonly comments: Comments;
+
+  constructor(
+    private readonly analysis: Analysis,
+    private readonly options: CheckOptions,
+  ) {
+    this.locations = new Locations(analysis.secrets);
+    this.comments = new Comments(options.rules, new Date().toISOString().slice(0, 10));
+  }
+
+  run(): Checked {
+    const { subjects, secrets } = this.analysis;
+    const { findings, unchecked, suppressed, options } = this;
+    for (const subject of subjects) this.checkPlan(subject);
+    for (const comment of this.comments.stale()) findings.push(this.staleNote(comment));
+    findings.sort(worstFirst);
+    const plans = subjects.map((subject) => planReport(subject, secrets));
+    const named = new Set([findings, unchecked, suppressed].flatMap((list) => list.map(({ rule }) => rule)));
+    const report: Report = {
+      formatVersion: 1,
+      toolVersion: options.toolVersion,
+      verdict: verdictOf({ findings, unchecked }, options),
+      summary: addSummaries(plans.map(({ summary }) => summary)),
+      findings,
+      unchecked,
+      suppressed,
+      rules: [...options.rules, STALE_SUPPRESSION]
+        .filter(({ id }) => named.has(id))
+        .map(({ id, summary, page }) => ({ id, summary, page })),
+      plans,
+    };
+    return { report, edits: this.edits, entries: this.entries };
+  }
+
+  private checkPlan(subject: Subject): void {
+    const { secrets } = this.analysis;
+    const outcomes = runRules(subject, this.options.rules);
+    const ordinals = new Map<string, number>();
+    for (const result of outcomes.results) {
+      const located = follow(subject, result.finding.at);
+      if (this.isSuppressed(subject, result, located)) continue;
+      const finding = this.toFinding(subject, result, located);
+      // The instances of a block share a group, and the findings of one instance do not.
+      const cause = [
+        finding.rule,
+        finding.severity,
+        blockAddress(result.address),
+        finding.location?.file,
+        finding.location?.line ?? result.finding.at.path?.[0],
+      ].join();
+      const ordinal = ordinals.get(cause + result.address) ?? 0;
+      ordinals.set(cause + result.address, ordinal + 1);
+      finding.group = digest(cause, ordinal);
+      this.findings.push(finding);
+    }
+    for (const { rule, address, reason, remedy } of outcomes.unchecked) {
+      if (subject.config.ignores(rule, address) !== undefined) continue;
+      this.unchecked.push({
+        rule,
+        plan: subject.plan.name,
+        address: address && secrets.address(address),
+        reason: secrets.prose(reason),
+        remedy,
+      });
+    }
+    this.comments.review(subject, outcomes);
+  }
+
+  private isSuppressed(
+    subject: Subject,
+    { rule: { id: rule }, finding, address, severity }: Result,
+    { ranges }: Located,
+  ): boolean {
+    const { secrets, subjects } = this.analysis;
+    const own = address === finding.at.address ? [] : follow(subject, { address }).ranges;
+    const comment = this.comments.find(subject, rule, [...ranges, ...own]);
+    let reason = comment?.reason ?? subject.config.ignores(rule, address);
+    let by: SuppressedEntry["by"] = comment ? "comment" : "configuration";
+    const entry = {
+      plan: subject.plan.name,
+      rule,
+      address: secrets.address(address),
+      key: secrets.data(finding.key ?? ""),
+      severity,
+    };
+    // A baseline is for faults that a team lives with. A plan that cannot be applied is not one.
+    if (reason === undefined && !(rule === "plan-failed" || rule === "unknown-keys")) {
+      this.entries.push(entry);
+      if (this.options.baseline?.has(entry, formerAddresses(subject.graph, address), subjects.length === 1))
+        [by, reason] = ["baseline", "It is in the baseline."];
+    }
+    if (reason === undefined) return false;
+    const location = comment && this.locations.of(comment.comment.range);
+    this.suppressed.push({
+      rule,
+      severity,
+      plan: entry.plan,
+      address: entry.address || undefined,
+      title: secrets.prose(finding.title),
+      by,
+      reason: secrets.data(reason),
+      location,
+    });
+    return true;
+  }
+
+  private toFinding(
+    subject: Subject,
+    { rule, finding, address, severity, impact }: Result,
+    { primary, others }: Located,
+  ): ReportedFinding {
+    const { secrets } = this.analysis;
+    const { locations } = this;
+    const { at, fix } = finding;
+    const pointed = (finding.related ?? []).flatMap((pointer) => {
+      const place = follow(subject, pointer).primary;
+      return place ? locations.of(place.range, pointer.label, pointer.sensitive) : [];
+    });
+    const around = others.map(({ range, label }) => locations.of(range, label, at.sensitive));
+    // Sources that are there but differ from the plan have moved the lines that a log names.
+    const logged =
+      at.logged && subject.graph.configuration.staleFiles.size === 0 ? locations.logged(subject, at.logged) : undefined;
+    const traced = primary && locations.of(primary.range, at.label, at.sensitive);
+    const exact = traced && (!logged || at.path || logged.line === traced.line);
+    const location = exact ? traced : (logged ?? around.pop());
+    const edit = fix.edit && resolveEdit(subject, at, primary, fix.edit);
+    const reported: ReportedFinding = {
+      rule: rule.id,
+      severity,
+      impact,
+      plan: subject.plan.name,
+      address: secrets.address(address) || undefined,
+      title: secrets.prose(finding.title),
+      why: secrets.prose(finding.why),
+      evidence: (finding.evidence ?? []).map((line) => secrets.data(line).slice(0, 1000)),
+      fix: { text: secrets.prose(fix.text), hcl: fix.hcl && secrets.prose(fix.hcl), automatic: edit !== undefined },
+      attribute: secrets.prose(attributeOf(at) ?? "") || undefined,
+      location,
+      related: [...around, ...pointed].filter((each) => each.line !== location?.line || each.file !== location.file),
+      fingerprint: digest(rule.id, secrets.address(address), secrets.data(finding.key ?? "")),
+      group: "",
+    };
+    if (edit) this.edits.set(reported, edit);
+    return reported;
+  }
+
+  private staleNote({ subject, range, title, why }: StaleComment): ReportedFinding {
+    const location = this.locations.of(range);
+    const { secrets } = this.analysis;
+    const fingerprint = digest(STALE_SUPPRESSION.id, location.file, location.excerpt?.text);
+    const fix = { text: "Correct the comment, or delete it.", automatic: false };
+    const texts = { title: secrets.prose(title), why: secrets.prose(why), evidence: [] };
+    return {
+      rule: STALE_SUPPRESSION.id,
+      severity: "note",
+      impact: "later",
+      plan: subject.plan.name,
+      ...texts,
+      fix,
+      location,
+      related: [],
+      fingerprint,
+      group: digest(fingerprint, location.line),
+    };
+  }
+}
+
+export function check(analysis: Analysis, options: CheckOptions): Checked {
+  return new Checker(analysis, options).run();
+}

@@ -1,0 +1,84 @@
+import { covers, type Suppression, suppressionsIn } from "../config/suppressions.js";
+import { cached } from "../plan/memo.js";
+import { statusOf } from "../plan/plan.js";
+import type { Rule } from "../rule/index.js";
+import type { ParsedFile } from "../source/hcl.js";
+import type { Range } from "../source/syntax.js";
+import type { Subject } from "./analyse.js";
+import { type Outcomes, runs } from "./run-rules.js";
+
+/** A suppression that a note should point at. */
+export interface StaleComment {
+  readonly subject: Subject;
+  readonly range: Range;
+  readonly title: string;
+  readonly why: string;
+}
+
+/** The inline suppressions of a run. Plans that share a module share its comments. */
+export class Comments {
+  private readonly byFile = new Map<ParsedFile, Suppression[]>();
+  private readonly bySubject = new Map<Subject, Suppression[]>();
+  private readonly owners = new Map<Suppression, Subject>();
+
+  constructor(
+    private readonly rules: readonly Rule[],
+    private readonly today: string,
+  ) {}
+
+  find(subject: Subject, rule: string, ranges: readonly Range[]): Suppression | undefined {
+    const matching = this.of(subject).filter((suppression) => covers(suppression, rule, ranges));
+    for (const suppression of matching) suppression.used = true;
+    return matching[0];
+  }
+
+  /** A comment is only unused if its rule had all that it needs. */
+  review(subject: Subject, { unchecked }: Outcomes): void {
+    const whole =
+      subject.plan.input === "plan" &&
+      statusOf(subject.plan) === "complete" &&
+      subject.graph.configuration.staleFiles.size === 0;
+    const undecided = new Set(unchecked.map(({ rule }) => rule));
+    const blind = undecided.has("helm-render-failure");
+    const decided = (id: string): boolean =>
+      whole && !blind && !undecided.has(id) && this.rules.some((rule) => rule.id === id && runs(subject, rule));
+    const downloaded = new Set(
+      subject.graph.configuration.modules
+        .filter((module) => module.downloaded)
+        .flatMap(({ source }) => source?.files.map(({ file }) => file) ?? []),
+    );
+    for (const suppression of this.of(subject)) {
+      if (!downloaded.has(suppression.comment.range.file) && !this.owners.has(suppression))
+        this.owners.set(suppression, subject);
+      suppression.used ||= !suppression.rules.every(decided);
+    }
+  }
+
+  stale(): StaleComment[] {
+    return [...this.owners].flatMap(([{ comment, defect, used, rules }, subject]) => {
+      const { what, why } = defect ?? {
+        what: "is unused",
+        why: "The rule finds nothing in what the comment stands above.",
+      };
+      return defect || !used
+        ? [
+            {
+              subject,
+              range: comment.range,
+              title: `The suppression${rules.length > 0 ? ` of "${rules.join(", ")}"` : ""} ${what}`,
+              why,
+            },
+          ]
+        : [];
+    });
+  }
+
+  private of(subject: Subject): Suppression[] {
+    const ids = (): string[] => this.rules.map(({ id }) => id);
+    return cached(this.bySubject, subject, () =>
+      [...subject.graph.configuration.files].flatMap((file) =>
+        cached(this.byFile, file, () => suppressionsIn(file, ids(), this.today)),
+      ),
+    );
+  }
+}

@@ -1,0 +1,123 @@
+import { evaluate } from "../graph/evaluate.js";
+import { movesIn } from "../graph/moves.js";
+import type { Place } from "../graph/trace.js";
+import { escapeCommas, hasBareComma } from "../helm/escape.js";
+import { hclString } from "../plan/format.js";
+import { eachLeaf } from "../plan/value.js";
+import type { Edit, Pointer } from "../rule/index.js";
+import { childrenOf, type Expression, type Range, textOf } from "../source/syntax.js";
+import type { Subject } from "./analyse.js";
+
+/** New text for a range of a source file. */
+export interface TextEdit {
+  readonly range: Range;
+  readonly text: string;
+}
+
+function lineEndOf({ file }: Range): string {
+  return file.text.includes("\r\n") ? "\r\n" : "\n";
+}
+
+function insertion({ file }: Range, offset: number, text: string): TextEdit {
+  return { range: { file, start: offset, end: offset }, text };
+}
+
+function isQuoted({ kind, range }: Expression): boolean {
+  return kind === "literal" && range !== undefined && textOf(range).startsWith('"');
+}
+
+/** Whether an expression gives one value only: it is in no loop, and its module is used once. */
+function isEvaluatedOnce({ graph }: Subject, { module, exact }: Place): boolean {
+  const twins = graph.configuration.modules.filter(({ directory }) => directory === module.directory);
+  return (
+    exact?.scope.bindings.size === 0 && twins.length === 1 && graph.moduleInstances(module, "planned").length === 1
+  );
+}
+
+/** The separator of the one `join` in an expression, if that is where all its commas come from. */
+function commaSeparator({ expression, scope }: NonNullable<Place["exact"]>): Expression | undefined {
+  const parts = expression.kind === "template" ? childrenOf(expression) : [expression];
+  const [join, ...others] = parts.filter((part) => part.kind === "call" && part.name === "join");
+  const [separator, ...lists] = join ? childrenOf(join) : [];
+  let elsewhere = others.length > 0;
+  for (const part of [...parts.filter((each) => each !== join), ...lists]) {
+    eachLeaf(evaluate(part, scope), (leaf) => {
+      elsewhere ||= typeof leaf === "string" && hasBareComma(leaf);
+    });
+  }
+  return separator && isQuoted(separator) && !elsewhere ? separator : undefined;
+}
+
+function escapeEdit(subject: Subject, place: Place, from: string | undefined): TextEdit | undefined {
+  const { exact, range } = place;
+  if (!exact || (from !== undefined && evaluate(exact.expression, exact.scope) !== from)) return undefined;
+  const target = isQuoted(exact.expression) ? exact.expression : commaSeparator(exact);
+  if (target?.range && target.kind === "literal") {
+    const text = String(target.value);
+    return hasBareComma(text) ? { range: target.range, text: hclString(escapeCommas(text)) } : undefined;
+  }
+  const wraps =
+    from !== undefined && !from.includes("\\") && !textOf(range).startsWith("<<") && isEvaluatedOnce(subject, place);
+  return wraps ? { range, text: `replace(${textOf(range)}, ",", "\\\\,")` } : undefined;
+}
+
+function typeEdit(subject: Subject, { address, path = [] }: Pointer): TextEdit | undefined {
+  const [place] = subject.graph.trace(address, path);
+  const typed = subject.graph.trace(address, [...path.slice(0, -1), "type"])[0]?.exact;
+  if (!place?.exact || typed || !(place.exact.expression.kind === "literal" || isEvaluatedOnce(subject, place)))
+    return undefined;
+  const { range } = place;
+  const { text } = range.file;
+  const before = text.slice(text.lastIndexOf("\n", range.start) + 1, range.start);
+  const after = /^[ \t]*(,?)[ \t]*(?:(?:#|\/\/).*)?(?=\r?\n)/.exec(text.slice(range.end));
+  const [, indent, gap = ""] = /^([ \t]*)value([ \t]*)=[ \t]*$/.exec(before) ?? [];
+  if (indent !== undefined && after) {
+    return insertion(
+      range,
+      range.end + after[0].length,
+      `${lineEndOf(range)}${indent}type${gap}${gap && " "}= "string"${after[1]}`,
+    );
+  }
+  return /[{,][ \t]*value[ \t]*=[ \t]*$/.test(before) ? insertion(range, range.end, ', type = "string"') : undefined;
+}
+
+/** Adds a block to the root module, at the end of the file that leads to the resource. */
+function appendEdit(
+  { graph }: Subject,
+  address: string,
+  { hcl, unlessMovedFrom }: Edit & { kind: "append" },
+): TextEdit | undefined {
+  let declaration = graph.declaration(address);
+  while (declaration?.module.call) declaration = declaration.module.call;
+  const header = declaration?.block.header;
+  if (!header || movesIn(graph.configuration.root).some(({ from }) => from === unlessMovedFrom)) return undefined;
+  const { text } = header.file;
+  return insertion(
+    header,
+    text.length,
+    `${text.endsWith("\n") ? "" : "\n"}\n${hcl}\n`.replaceAll("\n", lineEndOf(header)),
+  );
+}
+
+/** The change to the sources that makes an edit, where that is certain to change nothing else. */
+export function resolveEdit(subject: Subject, at: Pointer, place: Place | undefined, edit: Edit): TextEdit | undefined {
+  const { graph, plan } = subject;
+  if (!place || plan.input === "log") return undefined;
+  let resolved: TextEdit | undefined;
+  if (edit.kind === "append") resolved = appendEdit(subject, at.address, edit);
+  else if (edit.kind === "string-type")
+    resolved = graph.declaration(at.address)?.module.downloaded ? undefined : typeEdit(subject, at);
+  else if (
+    place.module.downloaded ||
+    place.shared ||
+    place.through.some((each) => graph.dependencies.useCount(each) !== 1)
+  )
+    return undefined;
+  else if (edit.kind === "escape-commas") resolved = escapeEdit(subject, place, edit.from);
+  else if (place.exact?.expression.kind === "literal" && place.exact.expression.value === edit.from)
+    resolved = { range: place.range, text: hclString(edit.to) };
+  const path = resolved?.range.file.path ?? "";
+  return /(?<!override)\.(tf|tofu|tfvars)$/.test(path) && !graph.configuration.staleFiles.has(path)
+    ? resolved
+    : undefined;
+}

@@ -1,0 +1,137 @@
+import { existsSync } from "node:fs";
+import { dirname, isAbsolute, join, relative, resolve } from "node:path";
+import type { Module } from "../graph/configuration.js";
+import type { Place } from "../graph/trace.js";
+import { SENSITIVE } from "../plan/format.js";
+import { cached } from "../plan/memo.js";
+import { isSecretName } from "../redact/names.js";
+import type { Secrets } from "../redact/secrets.js";
+import type { Location } from "../report/schema.js";
+import type { Pointer } from "../rule/index.js";
+import { positionOf, type Range } from "../source/syntax.js";
+import type { Subject } from "./analyse.js";
+
+const LONGEST_EXCERPT = 240;
+const QUOTED = /"(?:[^"\\]|\\.)*"/g;
+
+export function forwardSlashes(path: string): string {
+  return path.replaceAll("\\", "/");
+}
+
+export function shownPath(path: string): string {
+  return forwardSlashes(relative(process.cwd(), path)) || ".";
+}
+
+/** Where a pointer leads in the sources. */
+export interface Located {
+  /** The line to edit. */
+  readonly primary?: Place;
+  readonly others: readonly { range: Range; label: string }[];
+  /** Everywhere that a comment can suppress it from. */
+  readonly ranges: readonly Range[];
+}
+
+/** The calls around a module, innermost first. */
+function callsAround(module: Module | undefined): { range: Range; own: boolean }[] {
+  const call = module?.call;
+  const header = call?.block.header;
+  return call
+    ? [...(header ? [{ range: header, own: !call.module.downloaded }] : []), ...callsAround(call.module)]
+    : [];
+}
+
+export function follow({ graph }: Subject, { address, path = [], shallow }: Pointer): Located {
+  const places = graph.trace(address, path, shallow);
+  const own = places.filter(({ definition, module }) => !definition && !module.downloaded);
+  const primary = own.at(-1) ?? places.findLast(({ definition }) => !definition);
+  const declaration = graph.declaration(address);
+  const calls = callsAround(declaration?.module);
+  const [first, last] = [places[0], places.at(-1)];
+  const userCall = primary?.module.downloaded || !primary ? calls.find((call) => call.own) : undefined;
+  return {
+    primary,
+    others: [
+      ...(first && first !== primary ? [{ range: first.range, label: "used here" }] : []),
+      ...(last?.definition ? [{ range: last.range, label: "the value comes from here" }] : []),
+      ...(userCall ? [{ range: userCall.range, label: "your call of the module" }] : []),
+    ],
+    ranges: [...places, ...calls].map(({ range }) => range),
+  };
+}
+
+/** Hides the literals of a line that holds a secret. Names, types and keys stay. */
+export function withoutLiterals(line: string, all: boolean): string {
+  const yaml = /^(\s*(?:- )?"?([\w./-]+)"?:\s+)\S/.exec(line);
+  if (yaml && !line.includes("{ ") && (all || isSecretName(yaml[2] ?? ""))) return yaml[1] + SENSITIVE;
+  const namesSecret = /\bname\s*[=:]\s*"([^"]*)"/.exec(line)?.[1];
+  const masked = line.replace(QUOTED, (literal, offset: number) => {
+    const key = /([\w-]+)"?\s*[=:]\s*$/.exec(line.slice(Math.max(0, offset - 80), offset))?.[1] ?? "";
+    const isKey = /^\s*[=:{]/.test(line.slice(offset + literal.length, offset + literal.length + 80));
+    const secret = all
+      ? !isKey && key !== "name" && key !== "type" && literal.length > 3
+      : isSecretName(key) || (key === "value" && isSecretName(namesSecret ?? ""));
+    return secret ? `"${SENSITIVE}"` : literal;
+  });
+  return /^\s*(resource|data|module|variable) /.test(line) ? line : masked;
+}
+
+/** Turns ranges into the report's locations, with redacted excerpts. */
+export class Locations {
+  private readonly repositories = new Map<string, string>();
+  private readonly made = new Map<string, Location>();
+
+  constructor(private readonly secrets: Secrets) {}
+
+  of(range: Range, label?: string, sensitive = false): Location {
+    const { file, start, end } = range;
+    return cached(this.made, [file.path, start, end, label, sensitive].join("\0"), () => {
+      const [from, to] = [positionOf(file, start), positionOf(file, end)];
+      const ending = { endLine: to.line, endColumn: to.column };
+      return {
+        ...this.paths(file.path),
+        ...from,
+        ...ending,
+        label: label && this.secrets.prose(label),
+        excerpt: this.excerpt(range, from.column - 1, sensitive),
+      };
+    });
+  }
+
+  /** A log names a line as it was when the plan was made. */
+  logged({ root }: Subject, { file, line }: NonNullable<Pointer["logged"]>): Location | undefined {
+    return file && line
+      ? { ...this.paths(resolve(root, file)), line, column: 1, endLine: line, endColumn: 1 }
+      : undefined;
+  }
+
+  private excerpt({ file: { text }, start, end }: Range, column: number, sensitive: boolean): Location["excerpt"] {
+    const lineEnd = text.indexOf("\n", start);
+    const line = text.slice(start - column, lineEnd < 0 ? undefined : lineEnd).trimEnd();
+    const redact = (part: string): string => this.secrets.data(withoutLiterals(part, sensitive));
+    const shown = redact(line);
+    const after = line.slice(column + end - start);
+    const from = shown === line ? column : Math.min(redact(line.slice(0, column)).length, shown.length);
+    const length = shown.length - from - (shown.endsWith(after) ? after.length : 0);
+    const cut = shown.length > LONGEST_EXCERPT ? Math.max(0, from - LONGEST_EXCERPT / 4) : 0;
+    const kept = shown.slice(cut, cut + LONGEST_EXCERPT);
+    return { text: kept, start: from - cut, length: Math.max(Math.min(length, kept.length - from + cut), 1) };
+  }
+
+  private paths(path: string): Pick<Location, "file" | "repositoryFile"> {
+    const inside = forwardSlashes(relative(this.repositoryOf(dirname(path)), path));
+    const foreign =
+      inside.startsWith("../") || isAbsolute(inside) || /(^|\/)\.(terraform|terragrunt-cache)\//.test(inside);
+    return { file: shownPath(path), repositoryFile: foreign ? undefined : inside };
+  }
+
+  private repositoryOf(directory: string): string {
+    return cached(this.repositories, directory, () => {
+      // A downloaded module can be a clone of its own.
+      if (existsSync(join(directory, ".git")) && !/[/\\]\.terra(form|grunt-cache)[/\\]/.test(directory))
+        return directory;
+      return dirname(directory) === directory
+        ? (process.env.GITHUB_WORKSPACE ?? process.cwd())
+        : this.repositoryOf(dirname(directory));
+    });
+  }
+}

@@ -1,0 +1,112 @@
+import { diffOutputs, diffResource } from "../diff/resource.js";
+import type { Releases } from "../helm/release.js";
+import { blockAddress } from "../plan/address.js";
+import { formatPath } from "../plan/format.js";
+import { type Drift, type Plan, type Resource, statusOf } from "../plan/plan.js";
+import { isBlank } from "../plan/value.js";
+import type { Secrets } from "../redact/secrets.js";
+import type { Change, PlanReport, Summary } from "../report/schema.js";
+import { addSummaries } from "../report/tally.js";
+import { listed } from "../rule/index.js";
+import type { Subject } from "./analyse.js";
+import { shownPath } from "./locate.js";
+import { reportedRoutes } from "./routes.js";
+
+const REASONS: Record<string, string> = {
+  replace_because_tainted: "tainted",
+  replace_by_request: "asked for with -replace",
+  replace_by_triggers: "replace_triggered_by",
+  delete_because_no_resource_config: "no longer in the configuration",
+  delete_because_no_module: "its module is gone",
+  delete_because_count_index: "its index is past the count",
+  delete_because_each_key: "its key is gone from for_each",
+  delete_because_wrong_repetition: "count or for_each was added or removed",
+  delete_because_no_move_target: "moved to an address that is not configured",
+  delete_because_enabled_false: "no longer enabled",
+  read_because_config_unknown: "its arguments are not known yet",
+  read_because_dependency_pending: "it waits for a pending change",
+};
+
+function summaryOf({ changes, drift }: Plan): Summary {
+  const summary = { ...addSummaries([]), drift: drift.length };
+  for (const { action, mode, importing, previousAddress } of changes) {
+    if (action === "read") summary.read++;
+    if (mode !== "managed") continue;
+    if (importing) summary.import++;
+    if (previousAddress) summary.move++;
+    if (action === "no-op") summary.unchanged += importing || previousAddress ? 0 : 1;
+    else if (action !== "other" && action !== "read") summary[action]++;
+  }
+  return summary;
+}
+
+function toChange(resource: Resource, releases: Releases | undefined, secrets: Secrets): Change {
+  const { address, action, previousAddress, importing, deposed, reason, replacePaths } = resource;
+  return {
+    address: secrets.address(address),
+    action,
+    movedFrom: previousAddress && secrets.address(previousAddress),
+    imported: importing || undefined,
+    deposed,
+    reason: action === "forget" || !reason || !Object.hasOwn(REASONS, reason) ? undefined : REASONS[reason],
+    forcedBy: replacePaths?.map((path) => secrets.prose(formatPath(path))),
+    // Worked out when a renderer asks, so that a large plan never holds all its diffs at once.
+    get diff(): Change["diff"] {
+      return diffResource(resource, releases, secrets);
+    },
+  };
+}
+
+/** Drift in a resource that the plan changes, or whose attributes feed a change. */
+function bearingDrift({ drift, changes, relevant }: Plan): Drift[] {
+  const real = drift.filter(({ action, before, after }) => action !== "update" || !isBlank(before) || !isBlank(after));
+  const changed = new Set(
+    real.length > 0 ? changes.filter(({ action }) => action !== "no-op").map(({ address }) => address) : [],
+  );
+  return real.filter(
+    ({ address }) =>
+      changes.length === 0 ||
+      !relevant ||
+      changed.has(address) ||
+      relevant.has(address) ||
+      relevant.has(blockAddress(address)),
+  );
+}
+
+function noticesOf({ plan, graph, root, wantsSources }: Subject): string[] {
+  const { missing, staleFiles, files } = graph.configuration;
+  const names = (paths: Iterable<string>): string => listed([...paths].map(shownPath));
+  const unparsed = [...files].filter(({ body }) => !body).map(({ file }) => file.path);
+  const modules = missing.flatMap(({ call }) => call?.address ?? []);
+  return [
+    plan.input === "sources" && "There is no plan, so only the checks that need none have run.",
+    plan.input === "log" && "Only the log of a plan was read. It has errors and actions, but no values.",
+    wantsSources &&
+      missing.some(({ call }) => !call) &&
+      `The plan's sources are not in ${shownPath(root) === "." ? "this folder" : shownPath(root)}, so findings have no lines. Pass --source.`,
+    modules.length > 0 && `The sources of ${listed(modules)} were not found. Run terraform init there.`,
+    unparsed.length > 0 &&
+      `${names(unparsed)} could not be parsed, and ${unparsed.length > 1 ? "were" : "was"} left out.`,
+    staleFiles.size > 0 &&
+      `${names(staleFiles)} changed after the plan was made, so some findings may have no line. Plan again.`,
+  ].filter((notice) => typeof notice === "string");
+}
+
+/** Call this after the findings are located, which is when stale sources come to light. */
+export function planReport(subject: Subject, secrets: Secrets): PlanReport {
+  const { plan, releases } = subject;
+  const listable = ({ action, mode, importing, previousAddress }: Resource): unknown =>
+    mode !== "ephemeral" && (action !== "no-op" || importing || previousAddress);
+  return {
+    name: plan.name,
+    input: plan.input,
+    status: statusOf(plan),
+    terraformVersion: plan.terraformVersion,
+    notices: noticesOf(subject).map((notice) => secrets.prose(notice)),
+    summary: summaryOf(plan),
+    changes: plan.changes.filter(listable).map((resource) => toChange(resource, releases, secrets)),
+    outputs: diffOutputs(plan.outputs, secrets),
+    drift: bearingDrift(plan).map((resource) => toChange(resource, undefined, secrets)),
+    routes: reportedRoutes(subject, secrets),
+  };
+}

@@ -1,0 +1,57 @@
+import { evaluate } from "../graph/evaluate.js";
+import type { Graph } from "../graph/graph.js";
+import { scopeOf } from "../graph/scope.js";
+import { valueText } from "../helm/entries.js";
+import { strayPaths } from "../helm/sensitivity.js";
+import { HOLE } from "../plan/holes.js";
+import { addAll, addMasked, collectFromPlan, collectFromResource } from "../redact/collect.js";
+import { isSecretName, maskByName } from "../redact/names.js";
+import type { Secrets } from "../redact/secrets.js";
+import type { Model } from "../rule/index.js";
+
+/** Sensitive variables as the sources give them, which is all there is without a plan. */
+function collectFromSources(secrets: Secrets, graph: Graph): void {
+  for (const variable of graph.declarations("variable")) {
+    if (!variable.exact || !variable.isTrue("sensitive")) continue;
+    for (const instance of graph.moduleInstances(variable.module, "planned")) {
+      addAll(
+        secrets,
+        [instance.resolve(variable.name), evaluate(variable.argument("default"), scopeOf(instance))],
+        true,
+      );
+    }
+  }
+}
+
+export function collectSecrets(secrets: Secrets, { plan, graph, resources, releases }: Model): void {
+  collectFromPlan(secrets, plan);
+  collectFromSources(secrets, graph);
+  if (plan.input !== "plan") for (const resource of resources) collectFromResource(secrets, resource);
+  for (const { values } of new Set([...releases.before.values(), ...releases.after.values()])) {
+    addMasked(secrets, values.tree, maskByName(values.tree), false);
+    for (const entry of values.entries) {
+      const declared = entry.argument === "set_wo" || entry.argument === "set_sensitive";
+      if (!declared && !isSecretName(String(entry.assignments[0]?.path.at(-1) ?? entry.name))) continue;
+      // The known pieces around a generated value are the same for everyone.
+      if (!valueText(entry).includes(HOLE)) secrets.add(valueText(entry), declared);
+    }
+    for (const step of strayPaths(values, (text) => secrets.touches(text)).flat()) secrets.add(String(step), false);
+  }
+}
+
+/** Call this once every plan's secrets are in. */
+export function collectOpenNames(secrets: Secrets, { plan, clusters, releases }: Model): void {
+  if (secrets.isEmpty) return;
+  const add = (...names: unknown[]): void => {
+    for (const name of names) if (typeof name === "string") secrets.addOpenName(name);
+  };
+  for (const block of new Set(plan.changes.map((resource) => resource.block))) add(...block.split("."));
+  for (const { key } of plan.changes) add(key);
+  for (const { before, after } of clusters.all) {
+    for (const { name, namespace, kind, source } of [...before.objects, ...after.objects])
+      add(name, namespace, kind, source.apiVersion);
+  }
+  for (const { name, namespace, chartName, values } of releases.after.values()) {
+    add(name, namespace, chartName, ...values.entries.flatMap((entry) => entry.name.split(".")));
+  }
+}

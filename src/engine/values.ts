@@ -1,0 +1,85 @@
+import { Document, isScalar, isSeq, isMap as isYamlMap, type Node, type Scalar } from "yaml";
+import type { Release } from "../helm/release.js";
+import { strayPaths, valuesMask } from "../helm/sensitivity.js";
+import { isUnusable, sourceOf, startsWith } from "../helm/values.js";
+import { AFTER_APPLY, SENSITIVE } from "../plan/format.js";
+import { eitherMask, maskAt } from "../plan/mask.js";
+import { at, ExactNumber, isMap, isUnknown, mapLeaves, newMap, type Path, type Value } from "../plan/value.js";
+import { maskByName } from "../redact/names.js";
+import type { Secrets } from "../redact/secrets.js";
+import { valuePointer } from "../rule/helm.js";
+import { positionOf } from "../source/syntax.js";
+import type { Subject } from "./analyse.js";
+import { follow, shownPath } from "./locate.js";
+
+/** A release's merged values, redacted. */
+export interface ShownValues {
+  /** Null if the provider fails before it has any. */
+  readonly tree: Value;
+  /** What is wrong with them, or missing from them. */
+  readonly remarks: readonly string[];
+}
+
+function withoutStrays(value: Value, strays: readonly Path[], kept: readonly Path[], path: Path = []): Value {
+  if (!isMap(value) || strays.length === 0) return value;
+  const isStray = (below: Path): boolean =>
+    strays.some((stray) => startsWith(stray, below)) && !kept.some((own) => startsWith(own, below));
+  return newMap(
+    Object.entries(value).map(([key, item]) =>
+      isStray([...path, key]) ? [SENSITIVE, SENSITIVE] : [key, withoutStrays(item, strays, kept, [...path, key])],
+    ),
+  );
+}
+
+export function shownValues({ values }: Release, secrets: Secrets): ShownValues {
+  const isSecret = (text: string): boolean => secrets.touches(text);
+  const remarks = [
+    ...values.items.filter(isUnusable).map(({ index }) => `values[${index}] is not a YAML mapping that can be read.`),
+    ...values.entries
+      .filter(({ failure }) => failure)
+      .map(({ argument, name }) => secrets.prose(`The ${argument} entry "${name}" does not parse.`)),
+    ...values.open.map((argument) => `${argument} is not known until apply, and may add or replace any key.`),
+  ];
+  if (values.failed) return { tree: null, remarks };
+  const mask = eitherMask(valuesMask(values, isSecret), maskByName(values.tree));
+  const hidden = mapLeaves(values.tree, (leaf, path) => {
+    if (isUnknown(leaf)) return AFTER_APPLY;
+    if (maskAt(mask, ...path)) return SENSITIVE;
+    return leaf === null || typeof leaf === "boolean" || !isSecret(String(leaf)) ? leaf : secrets.value(String(leaf));
+  });
+  const own = values.entries.flatMap(({ assignments }) => assignments.slice(0, 1).map(({ path }) => path));
+  return { tree: withKeysRedacted(withoutStrays(hidden, strayPaths(values, isSecret), own), secrets), remarks };
+}
+
+function withKeysRedacted(value: Value, secrets: Secrets): Value {
+  if (Array.isArray(value)) return value.map((item) => withKeysRedacted(item, secrets));
+  return isMap(value)
+    ? newMap(Object.entries(value).map(([key, item]) => [secrets.prose(key), withKeysRedacted(item, secrets)]))
+    : value;
+}
+
+/** YAML in which each key says where it came from. */
+export function annotatedYaml(subject: Subject, release: Release, tree: Value): string {
+  const plain = (value: Value): unknown => {
+    if (Array.isArray(value)) return value.map(plain);
+    if (value instanceof ExactNumber) return /^-?\d+$/.test(value.digits) ? BigInt(value.digits) : Number(value.digits);
+    return isMap(value) ? new Map(Object.entries(value).map(([key, item]) => [key, plain(item)])) : value;
+  };
+  const document = new Document(plain(tree), { compat: "yaml-1.1", aliasDuplicateObjects: false });
+  const annotate = (node: unknown, path: Path): void => {
+    if (isYamlMap(node) && node.items.length > 0)
+      for (const { key, value } of node.items) annotate(value, [...path, String((key as Scalar).value)]);
+    else if (isSeq(node) && node.items.length > 0)
+      for (const [index, item] of node.items.entries()) annotate(item, [...path, index]);
+    else if (path.length > 0 && at(release.values.tree, ...path) !== undefined) {
+      const source = sourceOf(release.values, path);
+      const range = follow(subject, valuePointer(release, path, "value")).primary?.range;
+      const where = range ? ` at ${shownPath(range.file.path)}:${positionOf(range.file, range.start).line}` : "";
+      if (!isScalar(node)) Object.assign(node as Node, { flow: true });
+      (node as Node).comment =
+        ` ${source && "argument" in source ? source.argument : `values[${source?.index}]`}${where}`;
+    }
+  };
+  annotate(document.contents, []);
+  return document.toString({ lineWidth: 0 });
+}

@@ -1,0 +1,143 @@
+import { blockAddress, type ModuleStep, parseAddress } from "../plan/address.js";
+import { cached, indexBy, once } from "../plan/memo.js";
+import { type Plan, type Resource, statusOf } from "../plan/plan.js";
+import { isMap, isUnknown, newMap, unknownIn, type Value } from "../plan/value.js";
+import type { Sources } from "../source/files.js";
+import { configuredNames, evaluateMember, instanceScope } from "./blocks.js";
+import { Configuration, type Declaration, type Module } from "./configuration.js";
+import { Dependencies } from "./dependencies.js";
+import { evaluate } from "./evaluate.js";
+import { ModuleInstance } from "./instance.js";
+import { referencesIn } from "./references.js";
+import { refine } from "./refine.js";
+import { type Scope, scopeOf } from "./scope.js";
+import { type Place, type Step, trace } from "./trace.js";
+import { FreshWorld, PlannedWorld } from "./worlds.js";
+
+export type WorldName = "planned" | "fresh";
+
+/** The plan joined to its configuration: what depends on what, what is known, and where it is written. */
+export class Graph {
+  readonly configuration: Configuration;
+  readonly dependencies: Dependencies;
+  private readonly roots: Record<WorldName, ModuleInstance>;
+  private readonly planned: PlannedWorld;
+  private readonly refined = new WeakMap<Resource, Value>();
+  private readonly blocks = once(() => indexBy([...this.plan.changes, ...this.plan.unplanned], ({ block }) => block));
+
+  constructor(
+    readonly plan: Plan,
+    sources?: Sources,
+    directory?: string,
+  ) {
+    this.configuration = new Configuration(plan, sources, directory);
+    this.dependencies = new Dependencies(this.configuration);
+    const variables = newMap(Object.entries(plan.variables));
+    this.planned = new PlannedWorld(plan, variables);
+    const succeeded = plan.input === "plan" && statusOf(plan) === "complete";
+    const fresh = new FreshWorld(
+      this.planned,
+      this.dependencies,
+      !succeeded,
+      ({ address }) => !succeeded || this.instancesOf(address).length > 0,
+    );
+    const { root } = this.configuration;
+    this.roots = {
+      planned: new ModuleInstance(this.planned, root, "", undefined),
+      fresh: new ModuleInstance(fresh, root, "", undefined),
+    };
+    if (plan.input === "plan" || directory === undefined) return;
+    for (const [name, { expression }] of sources?.variableFiles(directory) ?? [])
+      variables[name] = evaluate(expression, scopeOf(this.roots.planned));
+  }
+
+  /** The block behind an address, with or without instance keys. */
+  declaration(address: string): Declaration | undefined {
+    return this.configuration.byAddress.get(blockAddress(address));
+  }
+
+  declarations(...kinds: Declaration["kind"][]): Declaration[] {
+    return [...this.configuration.byAddress.values()].filter(({ kind }) => kinds.includes(kind));
+  }
+
+  /** Everything that the plan or the state has for a block. */
+  instancesOf(block: string): readonly Resource[] {
+    return this.blocks().get(block) ?? [];
+  }
+
+  movedFrom(address: string): string | undefined {
+    return this.planned.instances().get(address)?.previousAddress;
+  }
+
+  waitsFor(later: Resource, earlier: Resource): boolean | undefined {
+    const { byAddress } = this.configuration;
+    return this.dependencies.waitsFor(byAddress.get(later.block), byAddress.get(earlier.block));
+  }
+
+  /** Every instance of a module whose keys can be worked out. */
+  moduleInstances(module: Module, world: WorldName): ModuleInstance[] {
+    const { call } = module;
+    if (!call) return [this.roots[world]];
+    return this.moduleInstances(call.module, world).flatMap((parent) => {
+      const keys = parent.keysOf(call);
+      return isUnknown(keys) ? [] : keys.flatMap((key) => parent.child(call.name, key) ?? []);
+    });
+  }
+
+  moduleAt(modules: readonly ModuleStep[], world: WorldName = "planned"): ModuleInstance | undefined {
+    return modules.reduce<ModuleInstance | undefined>(
+      (parent, { name, key }) => parent?.child(`module.${name}`, key),
+      this.roots[world],
+    );
+  }
+
+  /** The scope in which the arguments of a resource instance, or of a module call, are evaluated. */
+  scopeAt(address: string, world: WorldName = "planned"): Scope | undefined {
+    const declaration = this.declaration(address);
+    const parsed = declaration && parseAddress(address);
+    if (!declaration || !parsed) return undefined;
+    const call = declaration.kind === "module";
+    const instance = this.moduleAt(call ? parsed.modules.slice(0, -1) : parsed.modules, world);
+    return instance && instanceScope(declaration, call ? parsed.modules.at(-1)?.key : parsed.key, scopeOf(instance));
+  }
+
+  /** An argument as the configuration gives it, which is the only trace of a write-only one. */
+  configured(address: string, name: string): Value | undefined {
+    const body = this.declaration(address)?.block.body;
+    const scope = body && configuredNames(body).includes(name) ? this.scopeAt(address) : undefined;
+    return body && scope ? evaluateMember(body, name, scope) : undefined;
+  }
+
+  /** The values that an argument refers to, which is all that the plan alone shows of it. */
+  referencedValues(address: string, name: string): Value[] {
+    const [expression, scope] = [this.declaration(address)?.argument(name), this.scopeAt(address)];
+    return expression && scope
+      ? referencesIn(expression).map((reference) => evaluate(reference.expression, scope))
+      : [];
+  }
+
+  /** A resource after the apply, with the known parts of whatever the plan hides. */
+  after(resource: Resource): Value {
+    const { after, address } = resource;
+    if (!this.configuration.root.source || !isMap(after) || resource.action === "no-op") return after;
+    return cached(this.refined, resource, () => {
+      const declaration = this.declaration(address);
+      const hidden = declaration?.exact
+        ? configuredNames(declaration.block.body).filter((name) => unknownIn(after[name]))
+        : [];
+      if (hidden.length === 0) return after;
+      const refined = hidden.map((name): [string, Value] => [
+        name,
+        refine(after[name] ?? null, this.configured(address, name)),
+      ]);
+      return newMap([...Object.entries(after), ...refined]);
+    });
+  }
+
+  /** The places that an attribute's value passes through, from its block outward. */
+  trace(address: string, path: readonly Step[], shallow = false): Place[] {
+    const declaration = this.declaration(address);
+    const scope = declaration?.exact ? this.scopeAt(address) : undefined;
+    return declaration && scope ? trace(declaration.block, scope, path, shallow) : [];
+  }
+}

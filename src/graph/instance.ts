@@ -1,0 +1,138 @@
+import { relative, resolve } from "node:path";
+import { formatKey, type InstanceKey } from "../plan/address.js";
+import { cached } from "../plan/memo.js";
+import { isMap, isUnknown, newMap, UNKNOWN, Unknown, type Value } from "../plan/value.js";
+import { ANY_KEY, instanceKeys, instanceScope } from "./blocks.js";
+import { toSet } from "./collections.js";
+import type { Declaration, Module } from "./configuration.js";
+import { evaluate } from "./evaluate.js";
+import { type Instance, type Scope, scopeOf } from "./scope.js";
+import { convert } from "./types.js";
+
+/** A state of the world in which to evaluate the configuration: the one planned, or an empty one. */
+export interface World {
+  /** Whether a sensitive variable counts as unknown. Terraform refuses either kind as a key. */
+  readonly hidesSensitive: boolean;
+  /** Whether one instance may stand for those of a block whose keys cannot be worked out. */
+  readonly samples: boolean;
+  rootVariable(name: string): Value | undefined;
+  /** The keys that the plan has for a resource or a module call, if it is known to have them all. */
+  plannedKeys(address: string): InstanceKey[] | undefined;
+  resource(declaration: Declaration, address: string, scope: Scope): Value;
+}
+
+export class ModuleInstance implements Instance {
+  private readonly values = new Map<string, Value>();
+  private readonly children = new Map<string, ModuleInstance>();
+
+  constructor(
+    private readonly world: World,
+    readonly module: Module,
+    readonly prefix: string,
+    readonly caller: Scope | undefined,
+  ) {}
+
+  resolve(target: string): Value {
+    if (!this.values.has(target)) {
+      // A cycle finds this.
+      this.values.set(target, UNKNOWN);
+      this.values.set(target, this.compute(target));
+    }
+    return this.values.get(target) ?? null;
+  }
+
+  child(call: string, key: InstanceKey): ModuleInstance | undefined {
+    const module = this.module.children.get(call);
+    const declaration = module?.call;
+    if (!module || !declaration) return undefined;
+    const prefix = `${this.prefix}${call}${formatKey(key)}.`;
+    return cached(
+      this.children,
+      prefix,
+      () => new ModuleInstance(this.world, module, prefix, instanceScope(declaration, key, scopeOf(this))),
+    );
+  }
+
+  /** The instances of a resource or a module call. */
+  keysOf(declaration: Declaration): InstanceKey[] | Unknown {
+    const planned = this.world.plannedKeys(this.prefix + declaration.name);
+    if (planned?.length && declaration.kind !== "module") return planned;
+    const keys = instanceKeys(declaration, scopeOf(this));
+    if (!isUnknown(keys) && (declaration.exact || declaration.repetition || !planned?.length)) return keys;
+    if (planned?.length) return planned;
+    return this.world.samples && !planned ? [ANY_KEY] : keys;
+  }
+
+  readFiles(name: string, [path, second]: Value[]): Value | undefined {
+    const { sources, directory } = this.module.configuration;
+    if (!["file", "templatefile", "fileset"].includes(name) || isUnknown(path) || isUnknown(second)) return undefined;
+    if (!sources || directory === undefined || typeof path !== "string") return UNKNOWN;
+    if (name === "fileset") {
+      const names = typeof second === "string" ? sources.glob(resolve(directory, path), second) : undefined;
+      return names ? toSet(names) : UNKNOWN;
+    }
+    const text = sources.file(resolve(directory, path))?.text;
+    if (text === undefined || name === "file") return text ?? UNKNOWN;
+    const template = sources.parser.template(text);
+    if (!template || !isMap(second)) return UNKNOWN;
+    return evaluate(template, {
+      instance: this,
+      bindings: new Map(Object.entries(second).map(([key, value]) => [key, { value }])),
+    });
+  }
+
+  private compute(target: string): Value {
+    const { directory, configuration, declarations } = this.module;
+    if (target === "path.root") return ".";
+    if (target === "path.module" && directory && configuration.directory) {
+      return relative(configuration.directory, directory).replaceAll("\\", "/") || ".";
+    }
+    const declaration = declarations.get(target);
+    if (!declaration) return UNKNOWN;
+    if (declaration.kind === "variable") return this.variable(declaration);
+    if (declaration.kind === "local" || declaration.kind === "output")
+      return evaluate(declaration.argument("value"), scopeOf(this));
+
+    const keys = this.keysOf(declaration);
+    if (isUnknown(keys)) return keys;
+    const values = keys.map((key) => this.instanceValue(declaration, key));
+    if (keys.length === 1 && keys[0] === undefined) return values[0] ?? null;
+    const counted = declaration.repetition === "count" || typeof keys[0] === "number";
+    return counted ? values : newMap(keys.map((key, index) => [String(key), values[index] ?? null]));
+  }
+
+  private instanceValue(declaration: Declaration, key: InstanceKey): Value {
+    if (declaration.kind !== "module") {
+      return this.world.resource(
+        declaration,
+        this.prefix + declaration.name + formatKey(key),
+        instanceScope(declaration, key, scopeOf(this)),
+      );
+    }
+    const child = this.child(declaration.name, key);
+    const outputs = [...(child?.module.declarations.values() ?? [])].filter(({ kind }) => kind === "output");
+    if (!child || outputs.length === 0) return UNKNOWN;
+    const value = newMap();
+    // Each is worked out when read, as one output of a module may feed another of its inputs.
+    for (const { name } of outputs) {
+      Object.defineProperty(value, name.slice("output.".length), { enumerable: true, get: () => child.resolve(name) });
+    }
+    return value;
+  }
+
+  private variable(declaration: Declaration): Value {
+    const name = declaration.name.slice("var.".length);
+    if (this.world.hidesSensitive && declaration.isTrue("sensitive")) {
+      return new Unknown({ origin: { block: declaration.address, sensitive: true }, direct: true });
+    }
+    const scope = scopeOf(this);
+    const argument = this.module.call?.argument(name);
+    let value = this.caller ? argument && evaluate(argument, this.caller) : this.world.rootVariable(name);
+    const nullable = declaration.argument("nullable");
+    if (value === undefined || (value === null && nullable && !declaration.isTrue("nullable"))) {
+      const fallback = declaration.argument("default");
+      value = fallback ? evaluate(fallback, scope) : UNKNOWN;
+    }
+    return convert(value, declaration.argument("type"), (expression) => evaluate(expression, scope));
+  }
+}

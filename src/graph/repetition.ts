@@ -1,0 +1,161 @@
+import { cached } from "../plan/memo.js";
+import { type Diagnostic, type Resource, statusOf } from "../plan/plan.js";
+import { isBlank, isUnknown, type Origin, unknownIn } from "../plan/value.js";
+import type { Expression } from "../source/syntax.js";
+import { instanceKeys } from "./blocks.js";
+import { chainOf, type Link } from "./chain.js";
+import type { Declaration } from "./configuration.js";
+import { evaluate } from "./evaluate.js";
+import type { Graph, WorldName } from "./graph.js";
+import { referencesIn } from "./references.js";
+import { scopeOf } from "./scope.js";
+
+/** A `for_each` or `count` whose keys Terraform cannot work out while planning. */
+export interface UnknownKeys {
+  /** With the keys of the modules around it. */
+  readonly address: string;
+  readonly declaration: Declaration | undefined;
+  readonly argument: "for_each" | "count";
+  readonly origin?: Origin;
+  readonly chain: readonly Link[];
+  /** False where only the plan's list of references points to it. */
+  readonly certain: boolean;
+  readonly diagnostic?: Diagnostic;
+}
+
+/** Whether a diagnostic is about keys that are unknown or sensitive, as opposed to being of the wrong type. */
+export function keyArgumentOf({ severity, summary, detail }: Diagnostic): "for_each" | "count" | undefined {
+  const argument = /^Invalid (for_each|count) argument/.exec(summary)?.[1] as "for_each" | "count" | undefined;
+  return severity === "error" && /determined until apply|known only after apply|[Ss]ensitive value/.test(detail)
+    ? argument
+    : undefined;
+}
+
+/** The block that a diagnostic is in, by its address within its module. */
+export function nameIn({ context }: Diagnostic): string | undefined {
+  const [, kind, labels] = /^(resource|data|module|output|variable|provider|check) (".*")$/.exec(context ?? "") ?? [];
+  const name = labels?.slice(1, -1).replace('" "', ".");
+  return kind === "resource" || !kind ? name : `${kind === "variable" ? "var" : kind}.${name}`;
+}
+
+/** The declarations that a diagnostic may be about. It names a file and a block, but no module. */
+export function subjectsOf(graph: Graph, diagnostic: Diagnostic): Declaration[] {
+  const name = nameIn(diagnostic);
+  const all = graph.configuration.modules.flatMap(({ declarations }) => declarations.get(name ?? "") ?? []);
+  const file = diagnostic.file?.replaceAll("\\", "/").replace(/^(\.\.\/)+/, "") ?? "";
+  const fits = ({ module, block }: Declaration): boolean =>
+    file.includes("/") === (module.call !== undefined) &&
+    (block.header?.file.path.replaceAll("\\", "/").endsWith(`/${file}`) ?? true);
+  return all.some(fits) ? all.filter(fits) : all;
+}
+
+function found(
+  graph: Graph,
+  declaration: Declaration,
+  prefix: string,
+  origin: Origin,
+  world: WorldName,
+  certain: boolean,
+): UnknownKeys {
+  const argument = declaration.repetition ?? "for_each";
+  const chain = chainOf(graph, declaration, declaration.argument(argument) as Expression, origin, world);
+  return { address: prefix + declaration.name, declaration, argument, origin, chain, certain };
+}
+
+/** Each instance of a module in which a block's keys are unknown in the given world. */
+function unknownKeysIn(graph: Graph, declaration: Declaration, world: WorldName): UnknownKeys[] {
+  return graph.moduleInstances(declaration.module, world).flatMap((instance) => {
+    const keys = instanceKeys(declaration, scopeOf(instance));
+    const { origin, inferred } = isUnknown(keys) ? keys.hints : {};
+    if (!origin || (origin.sensitive && declaration.repetition === "count")) return [];
+    return [found(graph, declaration, instance.prefix.replaceAll('["*"]', ""), origin, world, !inferred)];
+  });
+}
+
+/** For a block that is known to have failed, any unknown value that it refers to, however indirectly. */
+function suspected(graph: Graph, declaration: Declaration): UnknownKeys[] {
+  const expression = declaration.argument(declaration.repetition ?? "");
+  const [instance] = graph.moduleInstances(declaration.module, "planned");
+  if (!expression || !instance) return [];
+  const direct = referencesIn(expression).map((reference) => evaluate(reference.expression, scopeOf(instance)));
+  const origin = unknownIn(direct)?.hints.origin;
+  return origin
+    ? [found(graph, declaration, "", origin, "planned", false)].map((each) => ({
+        ...each,
+        address: declaration.address,
+      }))
+    : [];
+}
+
+function repeated(graph: Graph): Declaration[] {
+  return graph.declarations("resource", "data", "module").filter(({ repetition }) => repetition);
+}
+
+function hasInstances(graph: Graph, { address }: UnknownKeys): boolean {
+  const { changes, unplanned } = graph.plan;
+  const inside = (resource: Resource): boolean => resource.address.startsWith(`${address}[`);
+  return (
+    changes.some(inside) ||
+    unplanned.some((resource) => resource.mode === "data" && inside(resource) && address.includes("data."))
+  );
+}
+
+/** Whether a switch that is off, or an empty collection, could be why a block has no instances. */
+function maybeSwitchedOff(graph: Graph, { address, argument }: UnknownKeys): boolean {
+  return graph.referencedValues(address, argument).some((value) => isBlank(value) || value === false || value === 0);
+}
+
+function fromLog(graph: Graph, diagnostic: Diagnostic, argument: "for_each" | "count"): UnknownKeys[] {
+  const subjects = subjectsOf(graph, diagnostic);
+  const search = (find: (subject: Declaration) => UnknownKeys[]): UnknownKeys[] | undefined => {
+    const results = subjects.flatMap(find).filter((each) => !hasInstances(graph, each));
+    return results.length > 0 ? results : undefined;
+  };
+  const sensitive = /[Ss]ensitive value/.test(diagnostic.detail);
+  const subject = subjects.find(({ address }) => graph.instancesOf(address).length === 0) ?? subjects[0];
+  const results =
+    (sensitive ? undefined : search((each) => unknownKeysIn(graph, each, "planned"))) ??
+    search((each) =>
+      unknownKeysIn(graph, each, "fresh").filter(({ origin }) => Boolean(origin?.sensitive) === sensitive),
+    ) ??
+    (sensitive ? undefined : search((each) => suspected(graph, each)));
+  const bare = { address: subject?.address ?? nameIn(diagnostic) ?? "", declaration: subject, argument, chain: [] };
+  return (results ?? [bare]).map((each) => ({ ...each, certain: true, diagnostic }));
+}
+
+const failures = new WeakMap<Graph, UnknownKeys[]>();
+
+/** The keys that made this plan fail. */
+export function failedKeys(graph: Graph): UnknownKeys[] {
+  return cached(failures, graph, () => {
+    const { plan } = graph;
+    if (plan.diagnostics) {
+      const all = plan.diagnostics.flatMap((diagnostic) => {
+        const argument = keyArgumentOf(diagnostic);
+        return argument ? fromLog(graph, diagnostic, argument) : [];
+      });
+      return [...new Map(all.map((each) => [each.address, each])).values()];
+    }
+    // Terraform 1.5 saves a failed plan without marking it.
+    const unmarked = plan.errored === undefined && /^1\.[45]\./.test(plan.terraformVersion ?? "");
+    if (plan.input !== "plan" || (statusOf(plan) !== "errored" && !unmarked)) return [];
+    return repeated(graph)
+      .flatMap((declaration) => [
+        ...unknownKeysIn(graph, declaration, "planned"),
+        ...unknownKeysIn(graph, declaration, "fresh").filter(({ origin, certain }) => origin?.sensitive && certain),
+      ])
+      .filter((each) => !hasInstances(graph, each) && (each.certain || !unmarked || !maybeSwitchedOff(graph, each)));
+  });
+}
+
+/** The keys that would be unknown with nothing in the state, and have not already failed. */
+export function fragileKeys(graph: Graph): UnknownKeys[] {
+  const failed = new Set(failedKeys(graph).map(({ declaration }) => declaration));
+  return repeated(graph)
+    .filter((declaration) => declaration.exact && !failed.has(declaration))
+    .flatMap((declaration) =>
+      unknownKeysIn(graph, declaration, "fresh")
+        .filter(({ certain }) => certain)
+        .slice(0, 1),
+    );
+}

@@ -1,0 +1,102 @@
+import { crc32 } from "node:zlib";
+import type { Step } from "../graph/trace.js";
+import { HOLE, reopenHoles, textWithHoles } from "../plan/holes.js";
+import { type Mask, maskAt } from "../plan/mask.js";
+import { at, isMap, isUnknown, listAt, newMap, type Unknown, type Value, type ValueMap } from "../plan/value.js";
+import { readYaml } from "../plan/yaml.js";
+import { type Major, type Parsed, parseSet, typed } from "./set-parser.js";
+
+/** In the order that the provider applies them. */
+export const SET_ARGUMENTS = ["set", "set_list", "set_sensitive", "set_wo"] as const;
+
+type Text = string | Unknown;
+
+/** One entry of `set`, `set_list`, `set_sensitive` or `set_wo`. */
+export interface SetEntry {
+  readonly argument: (typeof SET_ARGUMENTS)[number];
+  readonly name: string;
+  /** A list in `set_list`. */
+  readonly value: Text | readonly Text[];
+  readonly type: string;
+  readonly sensitive: boolean;
+  /** Leads from the resource to the entry. */
+  readonly steps: readonly Step[];
+}
+
+function asText(value: Value | undefined): Text {
+  return isUnknown(value) ? value : String(value ?? "");
+}
+
+/** What follows `name=` in the string that the provider parses, with a hole for each unknown piece. */
+export function valueText({ value, argument }: SetEntry): string {
+  if (typeof value === "string") return value;
+  if (!isUnknown(value)) return `{${value.map(textWithHoles).join(",")}}`;
+  return argument === "set_list" ? HOLE : textWithHoles(value);
+}
+
+/** Provider 2 keeps entries in a set, which it walks by the decimal text of each one's checksum. */
+function byChecksum(entries: SetEntry[]): SetEntry[] {
+  const checksums = entries.map((entry) => ({
+    entry,
+    sum: String(crc32(`name:${entry.name};type:${entry.type};value:${valueText(entry)};`)),
+  }));
+  return checksums.sort((a, b) => (a.sum < b.sum ? -1 : Number(a.sum > b.sum))).map(({ entry }) => entry);
+}
+
+/** The entries of one argument in the order applied, and whether any could not be read. */
+export function entriesOf(
+  argument: SetEntry["argument"],
+  items: Value | undefined,
+  mask: Mask,
+  major: Major,
+): { entries: SetEntry[]; open: boolean } {
+  const entries: SetEntry[] = [];
+  for (const [index, item] of listAt(items).entries()) {
+    const name = at(item, "name");
+    if (!isMap(item) || typeof name !== "string") continue;
+    const dropped = (each: Value): boolean => each === null || (major === 2 && each === "");
+    const value = Array.isArray(item.value)
+      ? item.value.filter((each) => !dropped(each)).map(asText)
+      : asText(item.value);
+    const sensitive =
+      argument === "set_sensitive" || argument === "set_wo" || maskAt(mask, index, "value") !== undefined;
+    const where: ValueMap =
+      argument === "set_list" || item.value === undefined ? { name } : { name, value: item.value };
+    entries.push({
+      argument,
+      name,
+      value,
+      type: typeof item.type === "string" ? item.type : "",
+      sensitive,
+      steps: [argument, { where }],
+    });
+  }
+  const open = isUnknown(items) || entries.length < listAt(items).length;
+  return { entries: major === 2 && argument !== "set_list" ? byChecksum(entries) : entries, open };
+}
+
+/** Provider 3 reads `name: value` as YAML, and stores it under the whole name. */
+function applyLiteral({ name, value }: SetEntry, into: ValueMap): Parsed {
+  const [document] = isUnknown(value) ? [] : readYaml(`${name}: ${value}`);
+  if (document?.error)
+    return {
+      assignments: [],
+      failure: { kind: document.error.certain ? "syntax" : "limit", message: document.error.message },
+    };
+  const stored = isUnknown(value) ? value : (at(document?.value, name) ?? null);
+  into[name] = copy(stored);
+  return { assignments: [{ path: [name], value: stored }] };
+}
+
+export function copy(value: Value): Value {
+  if (Array.isArray(value)) return value.map(copy);
+  return isMap(value) ? newMap(Object.entries(value).map(([key, item]) => [key, copy(item)])) : value;
+}
+
+/** Applies an entry to a tree, changing it. With no tree, shows what the entry does on its own. */
+export function applyEntry(entry: SetEntry, major: Major, into: ValueMap = newMap()): Parsed {
+  if (entry.type === "literal") return applyLiteral(entry, into);
+  const convert = (text: string): Value =>
+    entry.type === "string" || text.includes(HOLE) ? reopenHoles(text) : typed(text);
+  return parseSet(`${entry.name}=${valueText(entry)}`, into, major, convert);
+}

@@ -1,0 +1,55 @@
+import { parseJson } from "../plan/assemble.js";
+import { HOLE, reopenHoles } from "../plan/holes.js";
+import { entriesAt, isMap, textAt, type Value } from "../plan/value.js";
+import { readYaml } from "../plan/yaml.js";
+import type { Release } from "./release.js";
+
+/** One object that a release creates. */
+export interface Rendered {
+  readonly value: Value;
+  /** As Helm names it: `chart/templates/x.yaml`. */
+  readonly template: string;
+}
+
+/** Splits the output of `helm template`. Gives `undefined` if a document cannot be read. */
+export function parseOutput(text: string): Rendered[] | undefined {
+  const objects: Rendered[] = [];
+  let template = "";
+  for (const piece of text.split(/^---[ \t]*\r?$/m)) {
+    template = /^# Source: (.*)/m.exec(piece)?.[1] ?? template;
+    if (!piece.trim()) continue;
+    for (const { value, error } of readYaml(
+      /^kind: CustomResourceDefinition/m.test(piece) ? withoutSchemas(piece) : piece,
+    )) {
+      if (error) return undefined;
+      if (isMap(value)) objects.push({ value: piece.includes(HOLE) ? reopenHoles(value) : value, template });
+    }
+  }
+  return objects;
+}
+
+/** The schemas of CRDs run to megabytes, and no rule reads them. */
+function withoutSchemas(text: string): string {
+  let inside = Infinity;
+  const kept = text.split("\n").filter((line) => {
+    const indent = line.search(/[^\s#]|#/);
+    if (indent < 0 || indent > inside || line[indent] === "#") return false;
+    inside = /^ *openAPIV3Schema:\s*$/.test(line) ? indent : Infinity;
+    return true;
+  });
+  return kept.join("\n");
+}
+
+/** The objects that the provider's `manifest` experiment puts in the plan. */
+export function manifestOf({ attributes }: Release): Rendered[] | undefined {
+  const text = textAt(attributes, "manifest");
+  const manifest = text === undefined ? undefined : parseJson(text);
+  return isMap(manifest) ? entriesAt(manifest).map(([, value]) => ({ value, template: "" })) : undefined;
+}
+
+/** How a Go template prints a number that came through YAML, where every number is a float. */
+export function printedAsFloat(number: number): string {
+  const [digits, exponent] = number.toExponential().split("e") as [string, string];
+  const power = Number(exponent);
+  return power < -4 || power >= 6 ? `${digits}e${exponent[0]}${exponent.slice(1).padStart(2, "0")}` : String(number);
+}

@@ -1,0 +1,68 @@
+import { isTypo, nearest } from "../plan/nearest.js";
+import { at, entriesAt, isBlank, isMap, listAt, type Path, textAt, type Value } from "../plan/value.js";
+import type { Chart } from "./chart.js";
+
+/** A key that the chart neither declares nor names, beside a real key that it resembles. */
+export interface UnreadKey {
+  readonly path: readonly string[];
+  readonly meant: string;
+}
+
+function resembles(key: string, real: string): boolean {
+  const stem = (name: string): string => name.replace(/(s|Count|Name)$/, "");
+  return isTypo(key, real) || (stem(key).length > 3 && stem(key) === stem(real));
+}
+
+/** Found from the chart's text alone. A render must still confirm each. */
+export function unreadCandidates(chart: Chart, values: Value): UnreadKey[] {
+  const text = [...chart.files]
+    .filter(([name]) => !name.endsWith("Chart.yaml"))
+    .map(([name, each]) => (name.endsWith("values.yaml") ? "" : each))
+    .join("\n");
+  const named = [...text.matchAll(/\.Values((?:\.\w+)+)/g)].map(([, path = ""]) => path.slice(1).split("."));
+  const subcharts = listAt(chart.yaml("Chart.yaml"), "dependencies");
+  // A subchart's condition and tags are read by Helm itself.
+  const declared = `${chart.files.get("Chart.yaml")}\n${[...chart.files.keys()].join("\n")}`;
+  const isWord = (key: string, within: string): boolean =>
+    within.includes(key) && within.split(/[^\w-]+/).includes(key);
+
+  const search = (
+    given: Value | undefined,
+    defaults: (Value | undefined)[],
+    path: string[],
+    inChart: Path,
+  ): UnreadKey[] => {
+    const below = named.filter((each) => inChart.every((step, index) => each[index] === step));
+    const real = [
+      ...defaults.flatMap((each) => entriesAt(each).map(([key]) => key)),
+      ...below.flatMap((each) => each[inChart.length] ?? []),
+    ];
+    return entriesAt(given).flatMap(([key, value]): UnreadKey[] => {
+      if (key === "global" || value === null) return [];
+      const subchart =
+        path.length === 0
+          ? subcharts.find((each) => (textAt(each, "alias") ?? textAt(each, "name")) === key)
+          : undefined;
+      const own = path.length === 0 ? chart.yaml(`charts/${textAt(subchart, "name") ?? key}/values.yaml`) : undefined;
+      if (own || subchart || real.includes(key)) {
+        const inner = [...defaults.map((each) => at(each, key)), own];
+        // An empty default is a free-form map.
+        return isMap(value) && !inner.every(isBlank)
+          ? search(value, inner, [...path, key], own ? [] : [...inChart, key])
+          : [];
+      }
+      const meant = nearest(
+        key,
+        real.filter((each) => resembles(key, each)),
+      );
+      const read = new RegExp(`[."]${key.replace(/\W/g, "\\$&")}\\b`).test(text) && !namedOnlyElsewhere(key);
+      return meant === undefined || read || isWord(key, declared) ? [] : [{ path: [...path, key], meant }];
+    });
+  };
+  /** Whether every mention of a key is a full `.Values` path, none of which was this one. */
+  const namedOnlyElsewhere = (key: string): boolean =>
+    text.split(new RegExp(`[."]${key.replace(/\W/g, "\\$&")}\\b`)).length - 1 ===
+    named.filter((path) => path.includes(key)).length;
+
+  return search(values, [chart.yaml("values.yaml")], [], []);
+}

@@ -1,0 +1,161 @@
+import type { Release } from "../helm/release.js";
+import { mayEqual } from "../plan/holes.js";
+import { isTypo, nearest } from "../plan/nearest.js";
+import { at, isUnknown, listAt, unknownIn, type Value } from "../plan/value.js";
+import type { Cluster, Contents } from "./cluster.js";
+import type { KubeObject } from "./object.js";
+import { isGuessAt, isNamedAfter, mayCreate } from "./release-names.js";
+import type { Route } from "./routes.js";
+
+/** Why a backend's Service will not exist. */
+export type Absence =
+  | { readonly cause: "removed"; readonly by: KubeObject | Release }
+  | { readonly cause: "typo" | "chart-name"; readonly meant: KubeObject }
+  | { readonly cause: "namespace"; readonly meant: KubeObject | Release }
+  | { readonly cause: "nothing"; readonly nearest: string | undefined };
+
+export type Verdict =
+  | { readonly state: "found"; readonly service?: KubeObject }
+  | { readonly state: "wrong-port"; readonly service: KubeObject; readonly ports: readonly Value[] }
+  | ({ readonly state: "missing"; readonly certain: boolean } & Absence)
+  | { readonly state: "undecided"; readonly reason: string; readonly remedy?: string };
+
+/** What the user says exists outside the plan. */
+export interface External {
+  hasService(namespace: string, name: string): boolean;
+  hasNamespace(name: string): boolean;
+}
+
+/** Custom kinds that are known not to make Services or pods. */
+const INERT =
+  /Route$|Monitor$|Rule$|Policy$|Issuer$|Secret(Store|ProviderClass)?$|^(Certificate|Middleware|BackendConfig|FrontendConfig|ManagedCertificate|ReferenceGrant|VirtualService|TargetGroupBinding|ScaledObject)$/;
+/** Custom kinds that deploy anything, anywhere. */
+const DEPLOYERS = [
+  "Application.argoproj.io",
+  "ApplicationSet.argoproj.io",
+  "HelmRelease.helm.toolkit.fluxcd.io",
+  "Kustomization.kustomize.toolkit.fluxcd.io",
+  "HelmChart.helm.cattle.io",
+];
+const DECLARE =
+  "If it comes from elsewhere, list it under external.services in .tfplan-lint.yaml, or pass that plan too.";
+
+/** A custom resource whose operator may add objects to a namespace. */
+export function operatorIn(contents: Contents, namespace: string): KubeObject | undefined {
+  return (
+    contents.within(namespace).find(({ builtIn, kind }) => !builtIn && !INERT.test(kind)) ??
+    DEPLOYERS.map((type) => contents.ofType(type)[0]).find(Boolean)
+  );
+}
+
+function undecided(reason: string, remedy?: string): Verdict {
+  return { state: "undecided", reason, remedy };
+}
+
+function judgePort(service: KubeObject, { port }: Route): Verdict {
+  const spec = at(service.body, "spec");
+  const ports = listAt(spec, "ports");
+  if (port === null || at(spec, "type") === "ExternalName") return { state: "found", service };
+  const field = /^\d+$/.test(String(port)) ? "port" : "name";
+  const offered = ports.map((each) => at(each, field) ?? null);
+  if (offered.some((each) => String(each) === String(port)) && !isUnknown(port)) return { state: "found", service };
+  if (isUnknown(port) || isUnknown(at(spec, "ports")) || unknownIn(offered) || service.source.doubtful) {
+    return undecided(`The ports of ${service.label}, or the one asked for, are not known until apply.`);
+  }
+  return { state: "wrong-port", service, ports };
+}
+
+/** The other clusters that may be this one. Two plans that both own a namespace are for different clusters. */
+export function suppliers(cluster: Cluster, namespace: string): Cluster[] {
+  const owns = ({ after }: Cluster): boolean => after.find("Namespace", "", namespace)?.owner.mode === "managed";
+  return [cluster, ...cluster.lookalikes.filter((other) => !(owns(cluster) && owns(other)))];
+}
+
+function removal({ before, after }: Cluster, namespace: string, name: string): KubeObject | Release | undefined {
+  const service = before.find("Service", namespace, name);
+  if (service) return service;
+  const stays = (release: Release): boolean => after.releasesIn(namespace).some((other) => other.name === release.name);
+  return before
+    .releasesIn(namespace)
+    .find((release) => before.unrendered.has(release) && !stays(release) && isNamedAfter(release, name));
+}
+
+function nearMiss({ after }: Cluster, namespace: string, name: string): Absence | undefined {
+  // Among thousands of Services, a near miss says nothing.
+  const services = after
+    .ofType("Service", namespace)
+    .slice(0, 500)
+    .filter((service) => typeof service.name === "string" && service.checkable);
+  const closest = (candidates: KubeObject[]): KubeObject | undefined => {
+    const best = nearest(
+      name,
+      candidates.map((each) => String(each.name)),
+    );
+    return candidates.find((each) => each.name === best);
+  };
+  const guessed = closest(
+    services.filter((each) => each.source.release && isGuessAt(each.source.release, String(each.name), name)),
+  );
+  if (guessed) return { cause: "chart-name", meant: guessed };
+  const elsewhere =
+    after.named("Service", name)[0] ?? after.releasesNamed(name).find((release) => after.unrendered.has(release));
+  if (elsewhere) return { cause: "namespace", meant: elsewhere };
+  const misspelt = closest(services.filter((each) => isTypo(name, String(each.name))));
+  return misspelt && { cause: "typo", meant: misspelt };
+}
+
+/** Whether a route's Service and port exist after the apply. Absent from the plan is not absent from the cluster. */
+export function judgeBackend(cluster: Cluster, route: Route, external: External): Verdict {
+  const { service: name, namespace } = route;
+  if (route.isAction) return { state: "found" };
+  if (typeof name !== "string" || typeof namespace !== "string")
+    return undecided("A backend's name or namespace is not known until apply.");
+  const own = cluster.after.find("Service", namespace, name);
+  if (own) return judgePort(own, route);
+
+  const sources = suppliers(cluster, namespace).map(({ after }) => after);
+  const supplied = sources.map((contents) => contents.find("Service", namespace, name)).find(Boolean);
+  if (supplied || external.hasService(namespace, name) || (namespace === "default" && name === "kubernetes"))
+    return { state: "found", service: supplied };
+
+  const wanted = `Service "${namespace}/${name}"`;
+  const unrendered = sources.flatMap((contents) =>
+    contents.releasesIn(namespace).filter((release) => contents.unrendered.has(release)),
+  );
+  const maker = unrendered.find((release) => mayCreate(release, name));
+  if (maker)
+    return undecided(
+      `${wanted} may come from ${maker.label}, whose objects are not all known.`,
+      "Make its chart available to render.",
+    );
+  const vague =
+    sources.flatMap((contents) => contents.unidentified("Service", namespace)).find((each) => mayEqual(each.name, name))
+      ?.owner ?? sources.flatMap(({ unreadable }) => unreadable)[0];
+  if (vague) return undecided(`${wanted} may be the object of ${vague.address}, which is not known until apply.`);
+  if (!cluster.complete)
+    return undecided(`${wanted} is not in this plan, which leaves resources out.`, "Lint a complete plan.");
+
+  const operator = sources.map((contents) => operatorIn(contents, namespace)).find(Boolean);
+  const whole = unrendered.length === 0 && !operator && !route.object.source.doubtful;
+  const by = removal(cluster, namespace, name);
+  if (by && !(operator && operator.owner.action === "create"))
+    return { state: "missing", certain: whole && "kind" in by, cause: "removed", by };
+
+  const isNew = cluster.newNamespace(namespace) !== undefined && !external.hasNamespace(namespace);
+  const miss = nearMiss(cluster, namespace, name);
+  const byOperator =
+    operator && (typeof operator.name !== "string" || name.includes(operator.name) || miss?.cause !== "chart-name");
+  if (byOperator) return undecided(`${wanted} may be made by the operator of ${operator.label}.`, DECLARE);
+  if (isNew && miss) return { state: "missing", certain: whole, ...miss };
+  if (isNew) {
+    const names = [...cluster.after.ofType("Service", namespace), ...unrendered]
+      .slice(0, 500)
+      .flatMap((each) => (typeof each.name === "string" ? each.name : []));
+    return { state: "missing", certain: false, cause: "nothing", nearest: nearest(name, names) };
+  }
+  // In a namespace that may hold anything, only a name that was plainly taken from this plan counts.
+  const mayBeNew = cluster.namespaceMakers(namespace).length > 0 && !external.hasNamespace(namespace);
+  if (miss && (mayBeNew || (miss.cause === "chart-name" && route.object.owner.action !== "no-op")))
+    return { state: "missing", certain: false, ...miss };
+  return undecided(`${wanted} is not in the plan, and its namespace may hold more than the plan shows.`, DECLARE);
+}

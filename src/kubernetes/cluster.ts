@@ -1,0 +1,131 @@
+import type { Release } from "../helm/release.js";
+import { indexBy, once } from "../plan/memo.js";
+import type { Resource } from "../plan/plan.js";
+import { at } from "../plan/value.js";
+import type { Whereabouts } from "./locate.js";
+import { type KubeObject, type Name, objectId } from "./object.js";
+
+/** Stands for a namespace that is not known until apply. No real one is called this. */
+const ANYWHERE = "?";
+
+function namespaceKey(namespace: Name): string {
+  return typeof namespace === "string" ? namespace : ANYWHERE;
+}
+
+/** What a cluster holds on one side of the apply, as far as the plan shows. */
+export class Contents {
+  readonly objects: KubeObject[] = [];
+  readonly releases: Release[] = [];
+  /** Releases that may hold objects which `objects` lacks. */
+  readonly unrendered = new Set<Release>();
+  /** Manifests that may be any object at all. */
+  readonly unreadable: Resource[] = [];
+  private readonly byId = once(() => indexBy(this.objects, ({ id }) => id));
+  private readonly byType = once(() => indexBy(this.objects, ({ type }) => type));
+  private readonly byNamespace = once(() => indexBy(this.objects, ({ namespace }) => namespaceKey(namespace)));
+  private readonly byName = once(() =>
+    indexBy(this.objects, ({ type, name }) => (typeof name === "string" ? `${type} ${name}` : undefined)),
+  );
+  private readonly byTypeAndNamespace = once(() =>
+    indexBy(this.objects, ({ type, namespace }) => `${type} ${namespaceKey(namespace)}`),
+  );
+  private readonly vague = once(() =>
+    indexBy(this.objects, ({ id, type, namespace }) => (id ? undefined : `${type} ${namespaceKey(namespace)}`)),
+  );
+  private readonly releasesByChart = once(() => indexBy(this.releases, ({ chartName }) => chartName));
+  private readonly releasesByNamespace = once(() => indexBy(this.releases, ({ namespace }) => namespaceKey(namespace)));
+  private readonly releasesByName = once(() => indexBy(this.releases, ({ name }) => name));
+
+  /** Every description of one object. */
+  withId(id: string | undefined): readonly KubeObject[] {
+    return (id !== undefined && this.byId().get(id)) || [];
+  }
+
+  find(type: string, namespace: string, name: string): KubeObject | undefined {
+    return this.withId(objectId(type, namespace, name))[0];
+  }
+
+  ofType(type: string, namespace?: string): readonly KubeObject[] {
+    return (
+      (namespace === undefined ? this.byType().get(type) : this.byTypeAndNamespace().get(`${type} ${namespace}`)) ?? []
+    );
+  }
+
+  named(type: string, name: string): readonly KubeObject[] {
+    return this.byName().get(`${type} ${name}`) ?? [];
+  }
+
+  /** Those that are in a namespace, or may turn out to be. */
+  within(namespace: string): readonly KubeObject[] {
+    return [namespace, ANYWHERE].flatMap((key) => this.byNamespace().get(key) ?? []);
+  }
+
+  /** Those of a type whose name or namespace is unknown, and that may be in a namespace. */
+  unidentified(type: string, namespace: string): readonly KubeObject[] {
+    return [namespace, ANYWHERE].flatMap((key) => this.vague().get(`${type} ${key}`) ?? []);
+  }
+
+  releasesIn(namespace: string): readonly Release[] {
+    return [namespace, ANYWHERE].flatMap((key) => this.releasesByNamespace().get(key) ?? []);
+  }
+
+  releasesOfChart(name: string): readonly Release[] {
+    return this.releasesByChart().get(name) ?? [];
+  }
+
+  releasesNamed(name: string): readonly Release[] {
+    return this.releasesByName().get(name) ?? [];
+  }
+}
+
+const BUILT_IN_NAMESPACES = new Set(["default", "kube-system", "kube-public", "kube-node-lease"]);
+
+export class Cluster {
+  readonly before = new Contents();
+  readonly after = new Contents();
+  /** Resources that add to an object which they do not own. */
+  readonly patches: Resource[] = [];
+  readonly resources: Resource[] = [];
+  /** Clusters of this plan or another that may really be this one. */
+  lookalikes: readonly Cluster[] = [];
+
+  constructor(
+    readonly places: readonly Whereabouts[],
+    /** Its minor version, if the user or the plan gives it. */
+    readonly minor: number | undefined,
+    /** The plan shows every resource of the configuration. */
+    readonly complete: boolean,
+  ) {}
+
+  get id(): string {
+    return this.places[0]?.provider.id ?? "";
+  }
+
+  /** Whether the plan shows that a namespace is there before the apply. */
+  hadNamespace(name: string): boolean {
+    const { before } = this;
+    const inside = (each: { namespace: Name }): boolean => each.namespace === name;
+    return (
+      BUILT_IN_NAMESPACES.has(name) ||
+      before.find("Namespace", "", name) !== undefined ||
+      before.within(name).some(inside) ||
+      before.releasesIn(name).some(inside)
+    );
+  }
+
+  /** The resource that creates a namespace in this apply, which proves that it holds nothing else. */
+  newNamespace(name: string): KubeObject | undefined {
+    const namespace = this.after.find("Namespace", "", name);
+    // kubectl_manifest also "creates" what is there already.
+    const proves =
+      namespace?.owner.action === "create" && namespace.owner.mode === "managed" && !namespace.source.doubtful;
+    return proves && !this.hadNamespace(name) ? namespace : undefined;
+  }
+
+  /** The new releases that create a namespace if it is missing. */
+  namespaceMakers(name: string): Release[] {
+    const makes = ({ resource, attributes, namespace }: Release): boolean =>
+      namespace === name && resource.action === "create" && at(attributes, "create_namespace") === true;
+    return this.hadNamespace(name) ? [] : this.after.releasesIn(name).filter(makes);
+  }
+}

@@ -1,0 +1,125 @@
+import type { Graph } from "../graph/graph.js";
+import type { Provider, Providers } from "../graph/providers.js";
+import type { Release, Releases } from "../helm/release.js";
+import { ASKS_CLUSTER, type Render } from "../helm/render.js";
+import { cached, indexBy } from "../plan/memo.js";
+import { type Resource, statusOf } from "../plan/plan.js";
+import { isMap } from "../plan/value.js";
+import { Cluster, type Contents } from "./cluster.js";
+import { isKubernetesType, objectsOf, objectsOfRender } from "./extract.js";
+import { areApart, areTogether, plannedMinor, type Whereabouts, whereabouts } from "./locate.js";
+import type { KubeObject } from "./object.js";
+
+const PATCH_TYPES = /^kubernetes_(labels|annotations|env|(config_map|secret)_v1_data)$/;
+
+/** The clusters that one plan touches. */
+export class Clusters {
+  readonly all: Cluster[] = [];
+  private readonly byProvider = new Map<Provider, Cluster>();
+  private readonly owned = { before: new Map<Resource, KubeObject>(), after: new Map<Resource, KubeObject>() };
+
+  constructor(
+    private readonly graph: Graph,
+    private readonly providers: Providers,
+    resources: readonly Resource[],
+    minor: number | undefined,
+  ) {
+    const relevant = resources.filter(({ type, deposed }) => isKubernetesType(type) && !deposed);
+    const used = [...new Set(relevant.map((resource) => providers.of(resource)))];
+    const byName = indexBy(used, ({ name }) => name);
+    const groups: Whereabouts[][] = [];
+    for (const place of used.map((provider) => whereabouts(provider, providers))) {
+      const single = ({ provider }: Whereabouts): boolean => byName.get(provider.name)?.length === 1;
+      const group = groups.find(
+        (members) =>
+          members.some((other) => areTogether(place, other, single(place) && single(other))) &&
+          !members.some((other) => areApart(place, other)),
+      );
+      if (group) group.push(place);
+      else groups.push([place]);
+    }
+    const complete = graph.plan.input === "plan" && statusOf(graph.plan) === "complete";
+    for (const places of groups) {
+      const cluster = new Cluster(
+        places,
+        minor ?? places.map(({ provider }) => plannedMinor(graph, providers, provider)).find(Boolean),
+        complete,
+      );
+      this.all.push(cluster);
+      for (const { provider } of places) this.byProvider.set(provider, cluster);
+    }
+    for (const resource of relevant) this.add(resource);
+  }
+
+  of(resource: Resource): Cluster | undefined {
+    return isKubernetesType(resource.type) ? this.byProvider.get(this.providers.of(resource)) : undefined;
+  }
+
+  /** The one object that a resource other than a release stands for. */
+  objectOf(resource: Resource, side: "before" | "after"): KubeObject | undefined {
+    return this.owned[side].get(resource);
+  }
+
+  /** Completes the picture, once the charts are rendered. Nothing may be looked up in a cluster before this. */
+  addReleases(releases: Releases, renders: ReadonlyMap<Release, Render>): void {
+    const objects = new Map<Release, KubeObject[]>();
+    const add = (contents: Contents | undefined, release: Release): void => {
+      const render = renders.get(release);
+      contents?.releases.push(release);
+      if (render?.state === "rendered")
+        contents?.objects.push(...cached(objects, release, () => objectsOfRender(release, render)));
+      if (!render || mayHoldMore(render)) contents?.unrendered.add(release);
+    };
+    for (const [resource, release] of releases.before) {
+      add(this.of(resource)?.before, release);
+      if (resource.action === "forget") add(this.of(resource)?.after, release);
+    }
+    for (const [resource, release] of releases.after) add(this.of(resource)?.after, release);
+  }
+
+  private add(resource: Resource): void {
+    const cluster = this.of(resource);
+    cluster?.resources.push(resource);
+    if (!cluster || resource.type === "helm_release") return;
+    if (PATCH_TYPES.test(resource.type)) {
+      if (resource.after !== null) cluster.patches.push(resource);
+      return;
+    }
+    const after = resource.action === "forget" ? resource.before : this.graph.after(resource);
+    const next = after === null ? [] : objectsOf(resource, after);
+    const previous =
+      after === resource.before ? next : isMap(resource.before) ? objectsOf(resource, resource.before) : [];
+    if (!next) cluster.after.unreadable.push(resource);
+    for (const [side, objects = []] of [
+      ["before", previous],
+      ["after", next],
+    ] as const) {
+      cluster[side].objects.push(...objects);
+      if (objects[0] && resource.mode === "managed" && resource[side] !== null)
+        this.owned[side].set(resource, objects[0]);
+    }
+  }
+}
+
+/** Whether the real install may create a Service or a workload that the render lacks. */
+function mayHoldMore(render: Render): boolean {
+  if (render.state !== "rendered" || !render.settled) return true;
+  const { chart } = render;
+  const decisive = /^kind: *(Service|Deployment|StatefulSet|DaemonSet)\s*$/m;
+  const shown = (name: string): boolean => render.objects.some(({ template }) => template.endsWith(`/${name}`));
+  return (
+    chart?.templates.some(
+      ([name, text]) => decisive.test(text) && !shown(name) && chart.uses(`chart/${name}`, ASKS_CLUSTER),
+    ) ?? false
+  );
+}
+
+/** Tells each cluster which others, of any plan in the run, may really be it. */
+export function linkClusters(plans: readonly Clusters[]): void {
+  const clusters = plans.flatMap(({ all }) => all);
+  for (const cluster of clusters) {
+    cluster.lookalikes = clusters.filter(
+      (other) => other !== cluster && !other.places.some((a) => cluster.places.some((b) => areApart(a, b))),
+    );
+  }
+}

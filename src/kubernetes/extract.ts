@@ -1,0 +1,77 @@
+import type { Release } from "../helm/release.js";
+import { ASKS_CLUSTER, type Render } from "../helm/render.js";
+import { readPartialYaml } from "../plan/holes.js";
+import type { Resource } from "../plan/plan.js";
+import { at, isMap, isUnknown, listAt, textAt, type Value } from "../plan/value.js";
+import { KubeObject, type ObjectSource } from "./object.js";
+import { typedKind } from "./typed.js";
+
+export function isKubernetesType(type: string): boolean {
+  return type === "helm_release" || type === "kubectl_manifest" || type.startsWith("kubernetes_");
+}
+
+/** The objects of a manifest, which may be a `List` of them. Gives `undefined` if its kind is not known. */
+function fromManifest(
+  content: Value | undefined,
+  source: Omit<ObjectSource, "apiVersion" | "kind" | "content">,
+): KubeObject[] | undefined {
+  const [apiVersion, kind] = [textAt(content, "apiVersion"), textAt(content, "kind")];
+  if (!apiVersion || !kind || content === undefined) return undefined;
+  if (kind === "List") return listAt(content, "items").flatMap((item) => fromManifest(item, source) ?? []);
+  return [new KubeObject({ ...source, apiVersion, kind, content })];
+}
+
+/** The documents of a `kubectl_manifest` that are not empty. Only the first is applied. */
+export function kubectlDocuments(attributes: Value): Value[] | undefined {
+  const documents = readPartialYaml(at(attributes, "yaml_body"));
+  return documents?.[0]?.error ? undefined : documents?.map(({ value }) => value).filter(isMap);
+}
+
+/** The objects that one side of a resource describes. Gives `undefined` if it may be any object. */
+export function objectsOf(owner: Resource, attributes: Value): KubeObject[] | undefined {
+  if (owner.type === "kubernetes_manifest")
+    return fromManifest(at(attributes, "manifest"), { owner, origin: "manifest" });
+  if (owner.type === "kubernetes_resource")
+    return fromManifest(at(attributes, "object"), { owner, origin: "manifest" }) ?? [];
+  if (owner.type === "kubectl_manifest") {
+    if (owner.mode === "data") return [];
+    const override = at(attributes, "override_namespace");
+    return fromManifest(kubectlDocuments(attributes)?.[0], {
+      owner,
+      origin: "kubectl",
+      forcedNamespace: isUnknown(override) ? override : textAt(override),
+    });
+  }
+  const typed = typedKind(owner.type);
+  // The provider's data sources return an empty object for one that does not exist.
+  const absent = owner.mode === "data" && owner.action === "no-op" && !at(attributes, "metadata", 0, "uid");
+  return typed && !absent
+    ? [new KubeObject({ owner, origin: "typed", apiVersion: typed.apiVersion, kind: typed.kind, content: attributes })]
+    : [];
+}
+
+export function objectsOfRender(release: Release, render: Render & { state: "rendered" }): KubeObject[] {
+  return render.objects.flatMap(({ value, template }) => {
+    const doubtful = !render.settled || render.chart?.uses(template, ASKS_CLUSTER);
+    return (
+      fromManifest(value, {
+        owner: release.resource,
+        origin: "chart",
+        release,
+        template,
+        doubtful,
+        fallbackNamespace: release.namespace,
+      }) ?? []
+    );
+  });
+}
+
+/** The APIs that a CustomResourceDefinition adds, as `group/version/Kind`. */
+export function apisDefinedBy(definition: Value): string[] {
+  if (textAt(definition, "kind") !== "CustomResourceDefinition") return [];
+  const [group, kind] = [textAt(definition, "spec", "group"), textAt(definition, "spec", "names", "kind")];
+  const versions = listAt(definition, "spec", "versions").flatMap((version) =>
+    at(version, "served") === false ? [] : (textAt(version, "name") ?? []),
+  );
+  return group && kind ? versions.map((version) => `${group}/${version}/${kind}`) : [];
+}

@@ -1,0 +1,80 @@
+import type { Graph } from "../graph/graph.js";
+import type { Provider, Providers } from "../graph/providers.js";
+import { at, isUnknown, textAt } from "../plan/value.js";
+import { minorOf } from "./apis.js";
+
+/** What a provider's settings say about which cluster it reaches. */
+export interface Whereabouts {
+  readonly provider: Provider;
+  readonly host?: string;
+  readonly context?: string;
+  readonly kubeconfig?: string;
+  /** The blocks that its host is read from. */
+  readonly hostFrom?: string;
+}
+
+export function whereabouts(provider: Provider, providers: Providers): Whereabouts {
+  const { settings } = provider;
+  const sources = providers.addressSources(provider).map(({ address }) => address);
+  return {
+    provider,
+    host: textAt(settings, "host")?.replace(/^https:\/\/|(:443)?\/?$/g, ""),
+    context: textAt(settings, "config_context") ?? textAt(settings, "config_context_cluster"),
+    kubeconfig: textAt(settings, "config_path"),
+    hostFrom: (isUnknown(at(settings, "host")) && sources.sort().join()) || undefined,
+  };
+}
+
+export function areApart(a: Whereabouts, b: Whereabouts): boolean {
+  const differ = (key: "host" | "context"): boolean =>
+    a[key] !== undefined && b[key] !== undefined && a[key] !== b[key];
+  return differ("host") || (!(a.host && b.host) && differ("context"));
+}
+
+/** Whether two provider configurations of one plan reach one cluster. `single` says that each is the only one of its provider. */
+export function areTogether(a: Whereabouts, b: Whereabouts, single: boolean): boolean {
+  if (areApart(a, b) || a.provider.undecided || b.provider.undecided) return false;
+  if (a.host !== undefined && a.host === b.host) return true;
+  if (
+    !isUnknown(at(a.provider.settings, "host")) &&
+    !isUnknown(at(b.provider.settings, "host")) &&
+    !a.host &&
+    !b.host
+  ) {
+    if (a.context !== undefined && a.context === b.context && a.kubeconfig === b.kubeconfig) return true;
+  }
+  if (a.provider.name === b.provider.name) return false;
+  const differ = (key: "hostFrom" | "kubeconfig"): boolean =>
+    a[key] !== undefined && b[key] !== undefined && a[key] !== b[key];
+  if (differ("hostFrom") || differ("kubeconfig")) return false;
+  // Teams give the helm, kubernetes and kubectl providers of one cluster the same alias, in the same module.
+  const place = ({ provider }: Whereabouts): string =>
+    provider.id.replace(/(?<=^|\.)provider\./, "").replace(provider.name, "");
+  return single || place(a) === place(b);
+}
+
+const VERSION_ATTRIBUTES: Record<string, string[]> = {
+  aws_eks_cluster: ["version"],
+  google_container_cluster: ["master_version", "min_master_version"],
+  azurerm_kubernetes_cluster: ["kubernetes_version"],
+  digitalocean_kubernetes_cluster: ["version"],
+  linode_lke_cluster: ["k8s_version"],
+  scaleway_k8s_cluster: ["version"],
+  oci_containerengine_cluster: ["kubernetes_version"],
+};
+
+export function isClusterType(type: string): boolean {
+  return Object.hasOwn(VERSION_ATTRIBUTES, type);
+}
+
+/** The version of the managed cluster that a provider's host comes from. */
+export function plannedMinor(graph: Graph, providers: Providers, provider: Provider): number | undefined {
+  const minors = providers
+    .addressSources(provider)
+    .filter(({ type }) => isClusterType(type))
+    .flatMap(({ address }) => graph.instancesOf(address))
+    .flatMap(
+      ({ type, after }) => VERSION_ATTRIBUTES[type]?.map((name) => minorOf(textAt(after, name))).find(Boolean) ?? [],
+    );
+  return new Set(minors).size === 1 ? minors[0] : undefined;
+}

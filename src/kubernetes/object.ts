@@ -1,0 +1,97 @@
+import type { Release } from "../helm/release.js";
+import type { Resource } from "../plan/plan.js";
+import { at, isMap, isUnknown, type Path, textAt, UNKNOWN, type Unknown, type Value } from "../plan/value.js";
+import { currentApi, groupOf, hasNoNamespace, isBuiltIn } from "./apis.js";
+import { toApiShape, toAttributePath } from "./typed.js";
+
+export type Name = string | Unknown;
+
+export interface ObjectSource {
+  readonly owner: Resource;
+  readonly origin: "typed" | "manifest" | "kubectl" | "chart";
+  readonly apiVersion: string;
+  readonly kind: string;
+  /** In the provider's shape for a typed resource, and in the API's for all others. */
+  readonly content: Value;
+  /** Where it goes if it names no namespace. */
+  readonly fallbackNamespace?: Name;
+  readonly forcedNamespace?: Name;
+  readonly release?: Release;
+  readonly template?: string;
+  /** The real install may make it differently, as its template asks the cluster or an unknown value. */
+  readonly doubtful?: boolean;
+}
+
+/** A Kubernetes object in one shape, wherever it comes from. */
+export class KubeObject {
+  readonly owner: Resource;
+  readonly kind: string;
+  readonly name: Name;
+  /** Empty for a kind that has none. */
+  readonly namespace: Name;
+  private shaped: Value | undefined;
+
+  constructor(readonly source: ObjectSource) {
+    const { owner, origin, apiVersion, kind, content, fallbackNamespace = "default", forcedNamespace } = source;
+    const metadata =
+      origin === "typed" && Array.isArray(at(content, "metadata"))
+        ? at(content, "metadata", 0)
+        : at(content, "metadata");
+    const [name, namespace] = [at(metadata, "name"), at(metadata, "namespace")];
+    this.owner = owner;
+    this.kind = kind;
+    this.name = isUnknown(name) ? name : (textAt(name) ?? UNKNOWN);
+    this.namespace = hasNoNamespace(apiVersion, kind)
+      ? ""
+      : (forcedNamespace ?? (isUnknown(namespace) ? namespace : (textAt(namespace) ?? fallbackNamespace)));
+  }
+
+  /** The object as the API takes it. */
+  get body(): Value {
+    const { origin, content } = this.source;
+    this.shaped ??= origin === "typed" && isMap(content) ? toApiShape(content) : content;
+    return this.shaped;
+  }
+
+  get builtIn(): boolean {
+    return isBuiltIn(this.source.apiVersion);
+  }
+
+  /** Its kind alone if that is built in, and else `Kind.group`. */
+  get type(): string {
+    return this.builtIn && currentApi(this.kind) ? this.kind : `${this.kind}.${groupOf(this.source.apiVersion)}`;
+  }
+
+  /** The same for every description of one real object in a cluster. */
+  get id(): string | undefined {
+    const { name, namespace } = this;
+    return typeof name === "string" && typeof namespace === "string" ? objectId(this.type, namespace, name) : undefined;
+  }
+
+  /** How a message names it: `Service "shop/cart"`. */
+  get label(): string {
+    const { kind, name, namespace, owner } = this;
+    if (typeof name !== "string") return `the ${kind} of ${owner.address}`;
+    return `${kind} "${typeof namespace === "string" && namespace ? `${namespace}/` : ""}${name}"`;
+  }
+
+  /** Whether the plan describes it exactly, and Terraform manages it. */
+  get checkable(): boolean {
+    return this.owner.mode === "managed" && this.owner.after !== null && !this.source.doubtful;
+  }
+
+  annotation(key: string): Value | undefined {
+    return at(this.body, "metadata", "annotations", key);
+  }
+
+  /** The attribute of its resource that holds a field. A chart's fields have none. */
+  attribute(path: Path): Path {
+    const { origin, content } = this.source;
+    if (origin === "typed") return toAttributePath(content, path);
+    return origin === "chart" ? [] : [origin === "manifest" ? "manifest" : "yaml_body", ...path];
+  }
+}
+
+export function objectId(type: string, namespace: string, name: string): string {
+  return `${type} ${namespace}/${name}`;
+}

@@ -1,0 +1,78 @@
+import { at, listAt, type Path, type Value } from "../plan/value.js";
+import type { KubeObject } from "./object.js";
+
+const TEMPLATE = ["spec", "template"];
+const TEMPLATES = new Map<string, Path>([
+  ["Pod", []],
+  ["CronJob", ["spec", "jobTemplate", ...TEMPLATE]],
+  ...["Deployment", "StatefulSet", "DaemonSet", "ReplicaSet", "ReplicationController", "Job"].map(
+    (kind): [string, Path] => [kind, TEMPLATE],
+  ),
+]);
+
+export const WORKLOADS: readonly string[] = [...TEMPLATES.keys()];
+
+/** Where a workload describes its pods. */
+export function podPath(object: KubeObject): Path | undefined {
+  return TEMPLATES.get(object.type);
+}
+
+export function containersOf(object: KubeObject): { container: Value; path: Path }[] {
+  const pod = podPath(object);
+  if (!pod) return [];
+  return ["initContainers", "containers"].flatMap((list) =>
+    listAt(object.body, ...pod, "spec", list).map((container, index) => ({
+      container,
+      path: [...pod, "spec", list, index],
+    })),
+  );
+}
+
+/** A key of a ConfigMap or Secret without which a pod does not start. */
+export interface KeyReference {
+  readonly kind: "ConfigMap" | "Secret";
+  readonly name: Value | undefined;
+  readonly key: Value | undefined;
+  readonly path: Path;
+}
+
+export function requiredKeys(object: KubeObject): KeyReference[] {
+  const references: KeyReference[] = [];
+  const add = (kind: KeyReference["kind"], holder: Value | undefined, key: Value | undefined, path: Path): void => {
+    if (holder && !at(holder, "optional"))
+      references.push({ kind, name: at(holder, "name") ?? at(holder, "secretName"), key, path });
+  };
+  for (const { container, path } of containersOf(object)) {
+    for (const [index, variable] of listAt(container, "env").entries()) {
+      for (const [kind, field] of [
+        ["ConfigMap", "configMapKeyRef"],
+        ["Secret", "secretKeyRef"],
+      ] as const) {
+        add(kind, at(variable, "valueFrom", field), at(variable, "valueFrom", field, "key"), [
+          ...path,
+          "env",
+          index,
+          "valueFrom",
+          field,
+          "key",
+        ]);
+      }
+    }
+  }
+  const volumes = [...(podPath(object) ?? []), "spec", "volumes"];
+  const holders = listAt(object.body, ...volumes).flatMap((volume, index) => [
+    [...volumes, index],
+    ...listAt(volume, "projected", "sources").map((_, source) => [...volumes, index, "projected", "sources", source]),
+  ]);
+  for (const path of holders) {
+    for (const [kind, field] of [
+      ["ConfigMap", "configMap"],
+      ["Secret", "secret"],
+    ] as const) {
+      const holder = at(object.body, ...path, field);
+      for (const [index, item] of listAt(holder, "items").entries())
+        add(kind, holder, at(item, "key"), [...path, field, "items", index, "key"]);
+    }
+  }
+  return references;
+}

@@ -1,0 +1,51 @@
+import type { Release } from "../helm/release.js";
+import { eachLeaf, isUnknown } from "../plan/value.js";
+
+function squeezed(name: string): string {
+  return name.toLowerCase().replace(/[^a-z0-9]/g, "");
+}
+
+function words(name: string): string[] {
+  return name.split(/[-.]/).filter(Boolean);
+}
+
+/** The names that a release's values give to things. */
+function namesInValues(release: Release): { overrides: string[]; others: string[]; unknown: boolean } {
+  const found = { overrides: [] as string[], others: [] as string[], unknown: release.values.open.length > 0 };
+  eachLeaf(release.values.tree, (leaf, path) => {
+    const key = String(path.at(-1));
+    if (isUnknown(leaf)) found.unknown ||= /name/i.test(key);
+    else if (typeof leaf === "string" && leaf) found[/nameOverride$/i.test(key) ? "overrides" : "others"].push(leaf);
+  });
+  return found;
+}
+
+/** Whether a release's chart could well create a Service of this name. Charts name things freely, so this errs to yes. */
+export function mayCreate(release: Release, service: string): boolean {
+  const { name, chartName = "" } = release;
+  const { overrides, others, unknown } = namesInValues(release);
+  if (typeof name !== "string" || unknown || others.includes(service)) return true;
+  const target = squeezed(service);
+  // kube-prometheus-stack cuts its prefix to 26 characters.
+  if ([name.slice(0, 26), ...overrides].some((part) => target.includes(squeezed(part)))) return true;
+  // Some charts use their own name, or a part of it, whatever the release is called.
+  return target.startsWith(squeezed(chartName)) || words(chartName).includes(words(service)[0] ?? "");
+}
+
+/** Whether a Service's name follows the habit by which charts name things after their release. */
+export function isNamedAfter({ name, values }: Release, service: string): boolean {
+  const prefix = typeof values.tree.fullnameOverride === "string" ? values.tree.fullnameOverride : name;
+  return typeof prefix === "string" && (service === prefix || service.startsWith(`${prefix}-`));
+}
+
+/** Whether a name is a guess at what a rendered release calls its Service. */
+export function isGuessAt(release: Release, real: string, guess: string): boolean {
+  const { name, chartName } = release;
+  const sorted = (text: string): string => words(text).sort().join();
+  const usual = [name, `${name}-${chartName}`, `${chartName}-${name}`];
+  return (
+    usual.includes(guess) ||
+    sorted(real) === sorted(guess) ||
+    (guess.startsWith(`${name}-`) && words(guess).every((word) => words(real).includes(word)))
+  );
+}

@@ -1,0 +1,145 @@
+import { cached } from "../plan/memo.js";
+import { at, isUnknown, listAt, type Path, textAt, UNKNOWN, type Value } from "../plan/value.js";
+import type { Contents } from "./cluster.js";
+import type { KubeObject, Name } from "./object.js";
+
+/** One way from a host and path to a Service. */
+export interface Route {
+  readonly object: KubeObject;
+  /** Empty for any host. */
+  readonly host: Name;
+  /** Absent for a default backend, and for a route that does not match on paths. */
+  readonly path: Name | undefined;
+  readonly pathType?: string;
+  readonly namespace: Name;
+  readonly service: Name;
+  /** A number, a name, or nothing. */
+  readonly port: Value;
+  /** The backend names an action of the AWS load balancer controller, and no Service. */
+  readonly isAction: boolean;
+  /** Where in the object the rule, the Service's name and its port are. */
+  readonly at: { readonly rule: Path; readonly service: Path; readonly port: Path };
+}
+
+const GATEWAY_ROUTES = ["HTTPRoute", "GRPCRoute", "TLSRoute", "TCPRoute", "UDPRoute"].map(
+  (kind) => `${kind}.gateway.networking.k8s.io`,
+);
+
+function nameAt(value: Value | undefined, ...path: Path): Name | undefined {
+  const found = at(value, ...path);
+  return isUnknown(found) ? found : textAt(found);
+}
+
+function ingressRoute(object: KubeObject, rule: Path, backend: Path, host: Name): Route[] {
+  const { body, namespace } = object;
+  const modern = at(body, ...backend, "service") !== undefined;
+  const portName = nameAt(body, ...backend, "service", "port", "name");
+  const service = modern ? [...backend, "service", "name"] : [...backend, "serviceName"];
+  const port = modern ? [...backend, "service", "port", portName ? "name" : "number"] : [...backend, "servicePort"];
+  const [name, portValue = null] = [nameAt(body, ...service), at(body, ...port)];
+  if (name === undefined) return [];
+  const path = rule === backend ? undefined : (nameAt(body, ...rule, "path") ?? "/");
+  const pathType = textAt(body, ...rule, "pathType");
+  return [
+    {
+      object,
+      host,
+      path,
+      pathType,
+      namespace,
+      service: name,
+      port: portValue,
+      isAction: portValue === "use-annotation",
+      at: { rule, service, port },
+    },
+  ];
+}
+
+function ingressRoutes(object: KubeObject): Route[] {
+  const fallback = ["spec", at(object.body, "spec", "backend") ? "backend" : "defaultBackend"];
+  const rules = at(object.body, "spec", "rules");
+  const hidden = (rule: Path): Route[] => [
+    {
+      object,
+      host: UNKNOWN,
+      path: UNKNOWN,
+      namespace: object.namespace,
+      service: UNKNOWN,
+      port: null,
+      isAction: false,
+      at: { rule, service: rule, port: rule },
+    },
+  ];
+  if (isUnknown(rules)) return hidden(["spec", "rules"]);
+  return [
+    ...ingressRoute(object, fallback, fallback, ""),
+    ...listAt(rules).flatMap((rule, index) => {
+      const paths = ["spec", "rules", index, "http", "paths"];
+      if (isUnknown(at(object.body, ...paths))) return hidden(paths);
+      return listAt(object.body, ...paths).flatMap((_, item) =>
+        ingressRoute(object, [...paths, item], [...paths, item, "backend"], nameAt(rule, "host") ?? ""),
+      );
+    }),
+  ];
+}
+
+function gatewayRoutes(object: KubeObject): Route[] {
+  const hosts = listAt(object.body, "spec", "hostnames");
+  const host = hosts.some(isUnknown) ? UNKNOWN : hosts.join(", ");
+  return listAt(object.body, "spec", "rules").flatMap((rule, index) =>
+    listAt(rule, "backendRefs").flatMap((backend, item): Route[] => {
+      const service = nameAt(backend, "name");
+      if (
+        !service ||
+        (at(backend, "kind") ?? "Service") !== "Service" ||
+        at(backend, "group") ||
+        at(backend, "weight") === 0
+      )
+        return [];
+      const place = ["spec", "rules", index, "backendRefs", item];
+      const where = { rule: place, service: [...place, "name"], port: [...place, "port"] };
+      const path = nameAt(rule, "matches", 0, "path", "value") ?? (object.kind === "HTTPRoute" ? "/" : undefined);
+      return [
+        {
+          object,
+          host,
+          path,
+          namespace: nameAt(backend, "namespace") ?? object.namespace,
+          service,
+          port: at(backend, "port") ?? null,
+          isAction: false,
+          at: where,
+        },
+      ];
+    }),
+  );
+}
+
+const routes = new WeakMap<KubeObject, Route[]>();
+
+export function routesOf(object: KubeObject): Route[] {
+  return cached(routes, object, () => (object.type === "Ingress" ? ingressRoutes(object) : gatewayRoutes(object)));
+}
+
+export function routesIn(contents: Contents): Route[] {
+  return ["Ingress", ...GATEWAY_ROUTES]
+    .flatMap((type) => contents.ofType(type).filter(({ owner }) => owner.mode === "managed"))
+    .flatMap(routesOf);
+}
+
+export function ingressClass(ingress: KubeObject): Name | undefined {
+  const name = nameAt(ingress.body, "spec", "ingressClassName");
+  // The provider plans an omitted class as unknown.
+  const omitted = name === undefined || (name === UNKNOWN && ingress.source.origin === "typed");
+  return !omitted ? name : nameAt(ingress.annotation("kubernetes.io/ingress.class"));
+}
+
+/** How a message names a route: its host and path. */
+export function routeLabel({ host, path }: Route): string {
+  const known = (name: Name): string => (typeof name === "string" ? name : "");
+  return path === undefined
+    ? known(host)
+      ? `"${known(host)}"`
+      : "the default backend"
+    : `"${known(host)}${known(path)}"`;
+}

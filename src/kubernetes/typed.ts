@@ -1,0 +1,96 @@
+import { cached } from "../plan/memo.js";
+import { at, isBlank, isMap, newMap, type Path, type Value, type ValueMap } from "../plan/value.js";
+import { currentApi } from "./apis.js";
+
+// The Kubernetes provider writes each block as a list with a singular, snake_case name. This maps it to the API's shape.
+
+const KINDS: Record<string, string> = { daemonset: "DaemonSet", api_service: "APIService", csi_driver: "CSIDriver" };
+
+/** Types with no version in their name that still use a beta API. */
+const OLD_APIS: Record<string, string> = {
+  kubernetes_ingress: "extensions/v1beta1",
+  kubernetes_cron_job: "batch/v1beta1",
+  kubernetes_pod_disruption_budget: "policy/v1beta1",
+  kubernetes_pod_security_policy: "policy/v1beta1",
+  kubernetes_pod_security_policy_v1beta1: "policy/v1beta1",
+  kubernetes_horizontal_pod_autoscaler_v2beta2: "autoscaling/v2beta2",
+};
+
+/** Blocks that are lists in the API too, by their name there. */
+const LISTS = new Map(
+  Object.entries({
+    container: "containers",
+    init_container: "initContainers",
+    env: "env",
+    env_from: "envFrom",
+    items: "items",
+    match_expressions: "matchExpressions",
+    path: "paths",
+    port: "ports",
+    rule: "rules",
+    sources: "sources",
+    subject: "subjects",
+    tls: "tls",
+    toleration: "tolerations",
+    volume: "volumes",
+    volume_claim_template: "volumeClaimTemplates",
+    volume_mount: "volumeMounts",
+  }),
+);
+
+const camelNames = new Map<string, string>();
+const types = new Map<string, { apiVersion: string; kind: string } | null>();
+
+function camel(name: string): string {
+  return cached(camelNames, name, () =>
+    name.replace(/_ip$/, "IP").replace(/_(.)/g, (_, letter: string) => letter.toUpperCase()),
+  );
+}
+
+/** What a resource type manages, unless it only patches another object. */
+export function typedKind(type: string): { apiVersion: string; kind: string } | null {
+  return cached(types, type, () => {
+    const name = /^kubernetes_(\w+?)(_v\d\w*\d|_v\d)?$/.exec(type)?.[1] ?? "";
+    const kind = KINDS[name] ?? camel(`_${name}`);
+    const apiVersion = OLD_APIS[type] ?? currentApi(kind);
+    return apiVersion ? { apiVersion, kind } : null;
+  });
+}
+
+/** The API's name for an attribute, and whether it is a block that holds one object. */
+function fieldOf(name: string, value: Value, parent: string): [field: string, single: boolean] {
+  if (!Array.isArray(value) || !isMap(value[0]))
+    return [(typeof value === "object" && parent !== "service" && LISTS.get(name)) || camel(name), false];
+  const list = parent === "service" ? undefined : LISTS.get(name);
+  return [list ?? camel(name), list === undefined && value.length === 1];
+}
+
+export function toApiShape(block: ValueMap, parent = ""): ValueMap {
+  const object = newMap();
+  for (const name in block) {
+    const value = block[name] as Value;
+    if (isBlank(value)) continue;
+    const [field, single] = fieldOf(name, value, parent);
+    if (single) object[field] = toApiShape((value as ValueMap[])[0] as ValueMap, name);
+    else
+      object[field] =
+        Array.isArray(value) && isMap(value[0])
+          ? value.map((item) => (isMap(item) ? toApiShape(item, name) : item))
+          : value;
+  }
+  return object;
+}
+
+/** The attribute path behind a path in the API's shape, as far as it exists. */
+export function toAttributePath(block: Value | undefined, path: Path, parent = ""): Path {
+  const [step, ...rest] = path;
+  if (!isMap(block) || step === undefined) return [];
+  for (const [name, value] of Object.entries(block)) {
+    const [field, single] = fieldOf(name, value, parent);
+    if (field !== step) continue;
+    const [index = 0, ...below] = single ? [0, ...rest] : rest;
+    const isBlock = Array.isArray(value) && isMap(value[0]) && (single || rest.length > 0);
+    return isBlock ? [name, index, ...toAttributePath(at(value, index), below, name)] : [name, ...rest];
+  }
+  return [];
+}

@@ -1,0 +1,31 @@
+/** Each is far above anything real, and docs/limits.md states it. */
+export const LIMITS = {
+  nesting: 256,
+  stringLength: 64 * 1024 * 1024,
+  yamlLength: 16 * 1024 * 1024,
+  yamlNodes: 1_000_000,
+  listIndex: 65_536,
+  renderSeconds: 60,
+} as const;
+
+/** Input that cannot be checked. The message names the cause and the remedy. */
+export class InputError extends Error {}
+
+/** A file that is something else altogether, as opposed to a damaged plan. */
+export class NotAPlanError extends InputError {}
+
+const SYSTEM_CAUSES: Record<string, string> = {
+  ENOENT: "no such file or directory",
+  ENOTDIR: "no such file or directory",
+  EACCES: "permission denied",
+  EPERM: "permission denied",
+  EROFS: "the file system is read-only",
+  EISDIR: "it is a directory",
+  ENOSPC: "the disk is full",
+};
+
+/** Why a file operation failed, in a few words. */
+export function causeOf(error: unknown): string {
+  const { code = "", message } = error as NodeJS.ErrnoException;
+  return SYSTEM_CAUSES[code] ?? message;
+}

@@ -1,0 +1,75 @@
+import { InputError } from "./limits.js";
+import { type Action, type Diagnostic, emptyPlan, type Plan, type Resource } from "./plan.js";
+import { identityOf } from "./resource.js";
+import { logLine, validate } from "./schema.js";
+import { newMap, UNKNOWN, type Value } from "./value.js";
+
+const ACTIONS = new Map<string, Action>([
+  ["create", "create"],
+  ["update", "update"],
+  ["replace", "replace"],
+  ["delete", "delete"],
+  ["read", "read"],
+  ["remove", "forget"],
+  ["noop", "no-op"],
+  ["move", "no-op"],
+  ["import", "no-op"],
+]);
+
+/** Collects the lines of `terraform plan -json`, which has actions and diagnostics but no values. */
+export class PlanLog {
+  private readonly changes: Resource[] = [];
+  private readonly diagnostics: Diagnostic[] = [];
+  private version: string | undefined;
+  private finished = false;
+
+  constructor(private readonly file: string) {}
+
+  add(item: Value): void {
+    const { type, terraform, tofu, ui, change, diagnostic } = validate(logLine, item, this.file, "a log line");
+    if (type === "version" && ui && !/^[01]\./.test(ui)) {
+      throw new InputError(
+        `${this.file} is a log of a format that this release cannot read, so nothing was checked. Upgrade tfplan-lint.`,
+      );
+    }
+    this.version ??= terraform ?? tofu ?? undefined;
+    this.finished ||= type === "change_summary" || diagnostic?.severity === "error";
+    if (diagnostic) {
+      const { severity, summary, detail, address, range, snippet } = diagnostic;
+      this.diagnostics.push({
+        severity,
+        summary,
+        detail: detail ?? "",
+        address: address ?? undefined,
+        file: range?.filename,
+        line: range?.start.line,
+        context: snippet?.context ?? undefined,
+        code: snippet?.code ?? undefined,
+        values: snippet?.values ?? [],
+      });
+    }
+    if (type === "planned_change" && change) {
+      const action = ACTIONS.get(change.action) ?? "other";
+      this.changes.push({
+        ...identityOf({ address: change.resource.addr, type: change.resource.resource_type }),
+        action,
+        actions: [action],
+        before: action === "create" ? null : UNKNOWN,
+        after: action === "delete" || action === "forget" ? null : UNKNOWN,
+        sensitive: undefined,
+        previousAddress: change.previous_resource?.addr,
+        importing: change.action === "import" || Boolean(change.importing),
+      });
+    }
+  }
+
+  finish(): Plan {
+    if (!this.finished) {
+      throw new InputError(
+        `${this.file} is a plan log that stops before the plan's result, so nothing was checked. Run terraform plan -json again and keep all of its output.`,
+      );
+    }
+    const { changes, diagnostics } = this;
+    return { ...emptyPlan(this.file, "log", newMap()), terraformVersion: this.version, changes, diagnostics };
+  }
+}

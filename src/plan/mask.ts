@@ -1,0 +1,42 @@
+import { isMap, newMap, type Path, UNKNOWN, type Value } from "./value.js";
+
+/** Mirrors a value. `true` marks everything below it, and `undefined` marks nothing. */
+export type Mask = true | undefined | { readonly [step: string]: Mask };
+
+/** One of Terraform's masks without its unmarked branches. */
+export function toMask(raw: Value | undefined): Mask {
+  if (raw === true) return true;
+  if (typeof raw !== "object" || raw === null) return undefined;
+  let mask: Record<string, Mask> | undefined;
+  for (const step in raw) {
+    const below = toMask((raw as Record<string, Value>)[step]);
+    if (!below) continue;
+    mask ??= newMap() as Record<string, Mask>;
+    mask[step] = below;
+  }
+  return mask;
+}
+
+export function maskAt(mask: Mask, ...path: Path): Mask {
+  let current = mask;
+  for (const step of path) current = current === true ? true : current?.[step];
+  return current;
+}
+
+export function eitherMask(a: Mask, b: Mask): Mask {
+  if (a === true || b === true) return true;
+  if (!a || !b) return a ?? b;
+  const mask = newMap() as Record<string, Mask>;
+  for (const step of [...Object.keys(a), ...Object.keys(b)]) mask[step] = eitherMask(a[step], b[step]);
+  return mask;
+}
+
+/** Puts `UNKNOWN` wherever the mask says, as `after` only leaves such members out. */
+export function withUnknowns(value: Value | undefined, unknown: Mask): Value {
+  if (unknown === true) return UNKNOWN;
+  if (!unknown) return value ?? null;
+  if (Array.isArray(value)) return value.map((item, index) => withUnknowns(item, unknown[index]));
+  const map = newMap(isMap(value) ? Object.entries(value) : []);
+  for (const key in unknown) map[key] = withUnknowns(map[key], unknown[key]);
+  return map;
+}

@@ -1,0 +1,21 @@
+import { distance } from "fastest-levenshtein";
+
+/** The candidate with the fewest edits from a name. */
+export function nearest(name: string, candidates: Iterable<string>): string | undefined {
+  let best: { candidate: string; edits: number } | undefined;
+  for (const candidate of candidates) {
+    const edits = distance(name.toLowerCase(), candidate.toLowerCase());
+    if (!best || edits < best.edits) best = { candidate, edits };
+  }
+  return best?.candidate;
+}
+
+/** Whether two names are close enough for one to be a slip of the other. `api-v1` and `api-v2` are not. */
+export function isTypo(a: string, b: string): boolean {
+  const [x, y] = [a, b].map((name) => name.toLowerCase().replace(/[-_]/g, "")) as [string, string];
+  if (x === y) return true;
+  if (x.replace(/\d+/g, "") === y.replace(/\d+/g, "")) return false;
+  const swapped = x.length === y.length && [...x].sort().join("") === [...y].sort().join("");
+  const length = Math.min(x.length, y.length);
+  return length > 3 && distance(x, y) <= (swapped || length > 7 ? 2 : 1);
+}

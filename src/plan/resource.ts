@@ -1,0 +1,113 @@
+import type * as z from "zod";
+import { blockAddress, formatKey, parseAddress } from "./address.js";
+import { eitherMask, toMask, withUnknowns } from "./mask.js";
+import type { Action, Drift, Resource } from "./plan.js";
+import type { driftChange, resourceChange, stateResource } from "./schema.js";
+import { equal, isBlank, isMap, newMap, type Value, type ValueMap } from "./value.js";
+
+const SINGLE_ACTIONS = ["create", "update", "delete", "forget", "read", "no-op"] as const;
+
+function actionOf(actions: readonly string[]): Action {
+  if (actions.length === 1) return SINGLE_ACTIONS.find((action) => action === actions[0]) ?? "other";
+  const replaces = actions.includes("create") && (actions.includes("delete") || actions.includes("forget"));
+  return replaces ? "replace" : "other";
+}
+
+type Instance = Pick<z.infer<typeof stateResource>, "address" | "mode" | "type" | "index">;
+
+export function identityOf({
+  address,
+  mode,
+  type,
+  index,
+}: Instance): Pick<Resource, "address" | "block" | "mode" | "type" | "key"> {
+  const parsed = mode && type ? undefined : parseAddress(address);
+  const names = parsed?.resource.split(".") ?? [];
+  const kind = mode ?? names[0];
+  return {
+    address,
+    block: blockAddress(address),
+    mode: kind === "data" || kind === "ephemeral" ? kind : "managed",
+    type: type ?? names.at(-2) ?? "",
+    key: index ?? parsed?.key,
+  };
+}
+
+/** `after`, reusing every part of `before` that is the same. Most of a plan is such repetition. */
+function share(before: Value | undefined, after: Value): Value {
+  if (typeof after !== "object" || before === after) return after;
+  const lists = Array.isArray(before) && Array.isArray(after);
+  if (!lists && !(isMap(before) && isMap(after))) return after;
+  const [old, current] = [before as ValueMap, after as ValueMap];
+  const steps = Object.keys(current);
+  let same = steps.length === Object.keys(old).length;
+  for (const step of steps) {
+    const shared = share(old[step], current[step] as Value);
+    current[step] = shared;
+    same &&= shared === old[step];
+  }
+  return same ? old : current;
+}
+
+export function toResource(item: z.infer<typeof resourceChange>): Resource {
+  const { change } = item;
+  const { address, block, mode, type, key } = identityOf(item);
+  const before = change.before ?? null;
+  return {
+    address,
+    block,
+    mode,
+    type,
+    key,
+    action: actionOf(change.actions),
+    actions: change.actions,
+    before,
+    after: share(before, withUnknowns(change.after, toMask(change.after_unknown))),
+    sensitive: eitherMask(toMask(change.before_sensitive), toMask(change.after_sensitive)),
+    replacePaths: change.replace_paths?.map((path) =>
+      path.map((step) => (typeof step === "number" ? step : String(step))),
+    ),
+    reason: item.action_reason ?? undefined,
+    previousAddress: item.previous_address ?? undefined,
+    importing: change.importing ? true : undefined,
+    deposed: item.deposed ?? undefined,
+  };
+}
+
+/** Before Terraform 0.13, an address in the state has neither its module nor its key. */
+export function fromState(item: z.infer<typeof stateResource>, module: string | undefined): Resource {
+  const prefix = module && !item.address.startsWith("module.") ? `${module}.` : "";
+  const suffix = item.address.endsWith("]") ? "" : formatKey(item.index ?? undefined);
+  const values = item.values ?? newMap();
+  return {
+    ...identityOf({ ...item, address: prefix + item.address + suffix }),
+    action: "no-op",
+    actions: ["no-op"],
+    before: values,
+    after: values,
+    sensitive: toMask(item.sensitive_values),
+  };
+}
+
+/** Refresh turns many a null into an empty string, list or map. That is no drift. */
+function drifted(before: Value | undefined, after: Value | undefined): boolean {
+  if (before === after || (isBlank(before) && isBlank(after))) return false;
+  if (isMap(before) && isMap(after))
+    return Object.keys({ ...before, ...after }).some((key) => drifted(before[key], after[key]));
+  if (!Array.isArray(before) || !Array.isArray(after)) return !equal(before, after);
+  return before.length !== after.length || before.some((item, index) => drifted(item, after[index]));
+}
+
+export function toDrift(item: z.infer<typeof driftChange>): Drift {
+  const address =
+    item.address ??
+    [item.module_address, item.type, item.name].filter(Boolean).join(".") + formatKey(item.index ?? undefined);
+  const resource = toResource({ ...item, address });
+  const { before, after } = resource;
+  if (!isMap(before) || !isMap(after)) return resource;
+  const keys = [...new Set([...Object.keys(before), ...Object.keys(after)])].filter((key) =>
+    drifted(before[key], after[key]),
+  );
+  const pick = (side: ValueMap): ValueMap => newMap(keys.map((key) => [key, side[key] ?? null]));
+  return { ...resource, before: pick(before), after: pick(after) };
+}

@@ -1,0 +1,40 @@
+import type { Report } from "./schema.js";
+
+/** The lists that can be long. Each of their items gets a line of its own. */
+const LONG_LISTS = new Set(["findings", "unchecked", "suppressed", "rules", "changes", "outputs", "drift", "routes"]);
+
+/** JSON leaves these as they are, though a terminal or the Actions runner would act on them. */
+export function inertJson(text: string): string {
+  return text.replace(
+    /#(?=#\[)|[\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]/g,
+    (each) => `\\u${each.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
+}
+
+function compact(value: unknown): string {
+  return inertJson(JSON.stringify(value));
+}
+
+function* object(value: object, indent: string): Iterable<string> {
+  let separator = "{";
+  for (const [key, member] of Object.entries(value)) {
+    if (member === undefined) continue;
+    yield `${separator}\n${indent}  "${key}": `;
+    separator = ",";
+    if (!Array.isArray(member) || member.length === 0 || !(LONG_LISTS.has(key) || key === "plans")) {
+      yield compact(member);
+      continue;
+    }
+    for (const [index, item] of member.entries()) {
+      yield `${index === 0 ? "[" : ","}\n${indent}    `;
+      yield* key === "plans" ? object(item, `${indent}    `) : [compact(item)];
+    }
+    yield `\n${indent}  ]`;
+  }
+  yield `\n${indent}}`;
+}
+
+export function* json(report: Report): Iterable<string> {
+  yield* object(report, "");
+  yield "\n";
+}

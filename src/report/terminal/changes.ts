@@ -1,0 +1,67 @@
+import type { Change, PlanReport, Report } from "../schema.js";
+import { groupsOf } from "../tally.js";
+import { paletteOf, paragraph, type Screen, table } from "./layout.js";
+
+const COLUMNS = ["create", "update", "replace", "delete", "import", "move", "forget"] as const;
+const MOST_ROWS = 30;
+
+type Counts = Record<(typeof COLUMNS)[number], number>;
+
+function typeOf({ address }: Change): string {
+  return (
+    address
+      .replace(/\["(?:[^"\\]|\\.)*"\]/gs, "")
+      .split(".")
+      .at(-2) ?? address
+  );
+}
+
+function count(changes: Change[]): Counts {
+  const having = (column: (typeof COLUMNS)[number]): number =>
+    changes.filter(({ action, imported, movedFrom }) =>
+      column === "import" ? imported : column === "move" ? movedFrom : action === column,
+    ).length;
+  return Object.fromEntries(COLUMNS.map((column) => [column, having(column)])) as Counts;
+}
+
+function rowsOf(plans: PlanReport[]): [string, Counts][] {
+  if (plans.length > 1) return plans.map(({ name, summary }) => [name, summary]);
+  return groupsOf(plans[0]?.changes ?? [], typeOf).map((changes) => [typeOf(changes[0]), count(changes)]);
+}
+
+/** A table of the changes, by resource type or by plan, then all that is destroyed. */
+export function* changeSummary({ plans, summary }: Report, screen: Screen): Iterable<string> {
+  const columns = COLUMNS.filter((column, index) => index < 4 || summary[column] > 0);
+  const rows = rowsOf(plans).filter(([, counts]) => columns.some((column) => counts[column] > 0));
+  if (rows.length === 0) return;
+  const rest: [string, Counts][] = rows.length > MOST_ROWS ? [[`${rows.length - MOST_ROWS} more`, count([])]] : [];
+  const shown = [
+    ...rows.slice(0, MOST_ROWS),
+    ...rest,
+    ...(rows.length > 1 ? [["total", summary] as [string, Counts]] : []),
+  ];
+  const head = [
+    plans.length > 1 ? "plan" : "type",
+    ...columns.map((column) => (column === "delete" ? "destroy" : column)),
+  ];
+  yield table(
+    head,
+    shown.map(([name, counts]) => [name, ...columns.map((column) => counts[column] || "")]),
+    screen,
+  );
+
+  const lost = plans.flatMap(({ changes, name }) =>
+    changes.filter(({ action }) => action === "delete" || action === "replace").map((change) => ({ change, name })),
+  );
+  for (const { change, name } of lost.slice(0, MOST_ROWS)) {
+    const cause = change.forcedBy?.length
+      ? `forced by ${change.forcedBy.join(", ")}`
+      : change.deposed
+        ? "a deposed object"
+        : change.reason;
+    const text = `${change.address}${plans.length > 1 ? ` in ${name}` : ""}${cause ? ` (${cause})` : ""}`;
+    yield paragraph(change.action === "delete" ? "destroy " : "replace ", text, screen, paletteOf(screen).red);
+  }
+  if (lost.length > MOST_ROWS) yield `… and ${lost.length - MOST_ROWS} more to destroy or replace\n`;
+  yield "\n";
+}

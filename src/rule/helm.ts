@@ -1,0 +1,67 @@
+import type { SetEntry } from "../helm/entries.js";
+import { valueText } from "../helm/entries.js";
+import type { Release } from "../helm/release.js";
+import type { Render } from "../helm/render.js";
+import { type AppliedEntry, sourceOf } from "../helm/values.js";
+import { formatPath, hclString, SENSITIVE, toJson } from "../plan/format.js";
+import type { Path, Value } from "../plan/value.js";
+import type { Model, Pointer } from "./index.js";
+
+export function* entriesIn(model: Model): Iterable<[Release, AppliedEntry]> {
+  for (const release of model.releases.after.values())
+    for (const entry of release.values.entries) yield [release, entry];
+}
+
+export function* renderedIn(model: Model): Iterable<[Release, Render & { state: "rendered" }]> {
+  for (const release of model.releases.after.values()) {
+    const render = model.renders.get(release);
+    if (render?.state === "rendered") yield [release, render];
+  }
+}
+
+export function isSecretEntry(model: Model, entry: SetEntry): boolean {
+  return entry.sensitive || model.isSecret(valueText(entry));
+}
+
+export function entryPointer(
+  { resource }: Release,
+  entry: SetEntry,
+  member: "name" | "value",
+  label?: string,
+): Pointer {
+  return { address: resource.address, path: [...entry.steps, member], label, sensitive: entry.sensitive };
+}
+
+/** Where the value at a path of the merged values was given. */
+export function valuePointer(release: Release, path: Path, member: "name" | "value", label?: string): Pointer {
+  const source = sourceOf(release.values, path);
+  if (source && "argument" in source) return entryPointer(release, source, member, label);
+  return {
+    address: release.resource.address,
+    path: source ? ["values", source.index, ...path] : [],
+    label,
+    sensitive: source?.sensitive,
+  };
+}
+
+/** `a.b = 1`, as evidence. */
+export function assignmentText(path: Path, value: Value, secret: boolean): string {
+  return `${formatPath(path)} = ${secret ? SENSITIVE : toJson(value)}`;
+}
+
+/** An entry as HCL in the syntax of its provider. `value` is an expression. */
+export function entryHcl({ major }: Release, argument: string, name: string, value: string, type = ""): string {
+  const lines = [`name  = ${hclString(name)}`, `value = ${value}`, ...(type ? [`type  = "${type}"`] : [])]
+    .map((line) => `  ${line}\n`)
+    .join("");
+  return major === 2 ? `${argument} {\n${lines}}` : `{\n${lines}},`;
+}
+
+/** An entry's value as an expression, or a stand-in where it must not or cannot be shown. */
+export function valueHcl(entry: SetEntry, secret: boolean): string {
+  const { value } = entry;
+  if (!secret && typeof value === "string") return hclString(value);
+  return !secret && Array.isArray(value) && value.every((item) => typeof item === "string")
+    ? `[${value.map(hclString).join(", ")}]`
+    : "...";
+}

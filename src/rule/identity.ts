@@ -1,0 +1,100 @@
+import type { KubeObject } from "../kubernetes/object.js";
+import { cached } from "../plan/memo.js";
+import type { Resource } from "../plan/plan.js";
+import { at, isUnknown, textAt } from "../plan/value.js";
+import { CLOUD_NAMES, FROM_PROVIDER } from "./cloud.js";
+import type { Model } from "./index.js";
+
+/** The real object behind one side of a resource. */
+export interface Identity {
+  /** Equal for one real object, whichever resource or type describes it. */
+  readonly key: string;
+  readonly name: string;
+  readonly label: string;
+  /** Where the name is written. */
+  readonly path: readonly (string | number)[];
+  /** False for cloud types, whose rules of uniqueness come from a table. */
+  readonly certain: boolean;
+  readonly object?: KubeObject;
+}
+
+type Side = "before" | "after";
+
+function cloudIdentity({ providers }: Model, resource: Resource, side: Side): Identity | undefined {
+  const [attribute, ...scope] = CLOUD_NAMES.get(resource.type) ?? [];
+  const name = attribute && textAt(resource[side], attribute);
+  if (!attribute || !name) return undefined;
+  const provider = providers.of(resource);
+  const within = [...scope, ...(resource.type.startsWith("aws_") ? ["region"] : [])].map((each) => {
+    const value = at(resource[side], each);
+    return FROM_PROVIDER.has(each) && (isUnknown(value) || !value)
+      ? (textAt(provider.settings, each) ?? "")
+      : (value ?? "");
+  });
+  if (within.some(isUnknown)) return undefined;
+  return {
+    key: [provider.id, resource.type, name, ...within].join(" "),
+    name,
+    label: `${resource.type} "${name}"`,
+    path: [attribute],
+    certain: false,
+  };
+}
+
+function find(model: Model, resource: Resource, side: Side): Identity | undefined {
+  if (resource[side] === null) return undefined;
+  const cluster = model.clusters.of(resource);
+  if (!cluster) return cloudIdentity(model, resource, side);
+  const { name, namespace } = model.releases[side].get(resource) ?? {};
+  if (typeof name === "string" && typeof namespace === "string") {
+    return {
+      key: `${cluster.id} release ${namespace}/${name}`,
+      name,
+      label: `release "${namespace}/${name}"`,
+      path: ["name"],
+      certain: true,
+    };
+  }
+  const object = model.clusters.objectOf(resource, side);
+  if (!object?.id) return undefined;
+  return {
+    key: `${cluster.id} ${object.id}`,
+    name: String(object.name),
+    label: object.label,
+    path: object.attribute(["metadata", "name"]),
+    certain: true,
+    object,
+  };
+}
+
+export function identityOf(model: Model, resource: Resource, side: Side): Identity | undefined {
+  return resource.deposed ? undefined : find(model, resource, side);
+}
+
+const claims = new WeakMap<Model, Map<string, Resource[]>>();
+
+/** The resources that manage each real object after the apply. */
+export function claimsIn(model: Model): ReadonlyMap<string, readonly Resource[]> {
+  return cached(claims, model, () => {
+    const index = new Map<string, Resource[]>();
+    for (const resource of model.resources) {
+      const key = identityOf(model, resource, "after")?.key;
+      if (key !== undefined) cached(index, key, () => []).push(resource);
+    }
+    return index;
+  });
+}
+
+/** Another resource that manages, after the apply, the object that this one managed before it. */
+export function successorOf(model: Model, resource: Resource): Resource | undefined {
+  const key = identityOf(model, resource, "before")?.key;
+  return key === undefined
+    ? undefined
+    : claimsIn(model)
+        .get(key)
+        ?.find((other) => other !== resource);
+}
+
+export function movedBlock(from: string, to: string): string {
+  return `moved {\n  from = ${from}\n  to   = ${to}\n}`;
+}

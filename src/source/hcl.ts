@@ -1,0 +1,135 @@
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import type { Node, Parser } from "web-tree-sitter";
+import { ExpressionReader, partsOf } from "./expression.js";
+import type { Attribute, Block, Body, Comment, Expression, Range, SourceFile } from "./syntax.js";
+
+declare const BUNDLED: true | undefined;
+
+export interface ParsedFile {
+  readonly file: SourceFile;
+  /** Absent if the file does not parse. */
+  readonly body?: Body;
+  /** The comments that hold a word. */
+  comments(word: string): Comment[];
+}
+
+const GRAMMAR = "tree-sitter-terraform.wasm";
+const TEMPLATE_END = "END_OF_TEMPLATE_FILE";
+const SUBJECTS = new Set(["block", "attribute", "object_elem", "expression"]);
+
+/** Parses HCL. Trees are kept, and a block or an expression is only built when something asks for it. */
+export class HclParser {
+  private constructor(private readonly parser: Parser) {}
+
+  static async create(): Promise<HclParser> {
+    const { Language, Parser } = await import("web-tree-sitter");
+    await Parser.init();
+    const grammar =
+      typeof BUNDLED === "undefined"
+        ? createRequire(import.meta.url).resolve(`@tree-sitter-grammars/tree-sitter-hcl/${GRAMMAR}`)
+        : new URL(GRAMMAR, import.meta.url);
+    return new HclParser(new Parser().setLanguage(await Language.load(readFileSync(grammar))));
+  }
+
+  parse(file: SourceFile): ParsedFile {
+    const root = this.root(file.text);
+    if (!root) return { file, comments: () => [] };
+    const rangeOf = (start: number, end: number): Range => ({ file, start, end: Math.min(end, file.text.length) });
+    const reader = new ExpressionReader({ text: file.text, rangeOf });
+    return { file, body: readBody(reader, root), comments: (word) => commentsIn(reader, root, word) };
+  }
+
+  /** Parses the text of a template file or of a JSON string. Everything in it gets the one range. */
+  template(text: string, range?: Range): Expression | undefined {
+    if (!/[$%]\{/.test(text)) return { kind: "literal", value: text, range };
+    const wrapped = `x = <<${TEMPLATE_END}\n${text}\n${TEMPLATE_END}\n`;
+    const root = this.root(wrapped);
+    const reader = new ExpressionReader({ text: wrapped, rangeOf: () => range });
+    const parsed = root && readBody(reader, root).attributes.get("x")?.expression;
+    root?.tree.delete();
+    if (!parsed) return undefined;
+    // The wrapping adds a line end.
+    const parts = parsed.kind === "template" ? [...parsed.parts] : [parsed];
+    const last = parts.at(-1);
+    if (last?.kind === "literal" && typeof last.value === "string") {
+      parts.splice(-1, 1, ...(last.value === "\n" ? [] : [{ ...last, value: last.value.replace(/\n$/, "") }]));
+    }
+    return parts.length === 1 ? parts[0] : { kind: "template", parts, range };
+  }
+
+  private root(text: string): Node | undefined {
+    const tree = this.parser.parse(`${text}\n`);
+    if (tree && !tree.rootNode.hasError) return tree.rootNode;
+    tree?.delete();
+    return undefined;
+  }
+}
+
+function readBody(reader: ExpressionReader, parent: Node): Body {
+  const attributes = new Map<string, Attribute>();
+  const blocks: Block[] = [];
+  for (const node of parent.namedChildren.find(({ type }) => type === "body")?.namedChildren ?? []) {
+    if (node.type === "block") blocks.push(readBlock(reader, node));
+    if (node.type !== "attribute") continue;
+    const name = /^[^\s=/#]+/.exec(reader.text(node))?.[0] ?? "";
+    let expression: Expression | undefined;
+    attributes.set(name, {
+      name,
+      range: reader.range(node),
+      get expression(): Expression {
+        try {
+          expression ??= reader.read(partsOf(node).at(-1));
+        } catch (error) {
+          if (!(error instanceof RangeError)) throw error;
+          // It nests deeper than the stack allows. A reference to no local makes every answer about it incomplete.
+          expression = {
+            kind: "opaque",
+            references: [{ kind: "get", target: { kind: "name", name: "local" }, key: { kind: "literal", value: "" } }],
+          };
+        }
+        return expression;
+      },
+    });
+  }
+  return { attributes, blocks };
+}
+
+function readBlock(reader: ExpressionReader, node: Node): Block {
+  const names = node.namedChildren.filter(({ type }) => type === "identifier" || type === "string_lit");
+  const [type = "", ...labels] = names.map((name) => reader.text(name).replace(/^"|"$/g, ""));
+  let body: Body | undefined;
+  return {
+    type,
+    labels,
+    header: reader.range(node, names.at(-1)),
+    range: reader.range(node),
+    get body(): Body {
+      body ??= readBody(reader, node);
+      return body;
+    },
+  };
+}
+
+function commentsIn(reader: ExpressionReader, root: Node, word: string): Comment[] {
+  const { text } = reader.origin;
+  if (!text.includes(word)) return [];
+  const comments = root.descendantsOfType("comment");
+  return comments.flatMap((node) => {
+    const range = reader.range(node);
+    if (!range || !reader.text(node).includes(word)) return [];
+    const lineStart = text.lastIndexOf("\n", node.startIndex) + 1;
+    // A comment after code is about that line. Any other is about the next code.
+    const code = text.slice(lineStart, node.startIndex).search(/\S/);
+    let offset = code < 0 ? node.startIndex : lineStart + code;
+    for (const comment of code < 0 ? comments : []) {
+      if (comment.startIndex === offset)
+        offset = comment.endIndex + Math.max(text.slice(comment.endIndex).search(/\S/), 0);
+    }
+    let subject: Node | undefined;
+    for (let each = root.descendantForIndex(offset, offset + 1); each?.startIndex === offset; each = each.parent) {
+      if (SUBJECTS.has(each.type)) subject = each;
+    }
+    return [{ text: reader.text(node), range, subject: subject && reader.range(subject) }];
+  });
+}
