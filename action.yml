@@ -16,7 +16,7 @@ inputs:
   reports:
     description: Saved JSON reports to merge and post in place of a plan. Files or globs, one on each line.
   fail-on:
-    description: The least severity that fails the step (error, warning or never). The default is the configuration's, or error.
+    description: The least severity that fails the step (error, warning or never). The default is error.
   args:
     description: More arguments for tfplan-lint, one on each line, such as --kube-version=1.33.
   comment:

@@ -1,7 +1,9 @@
+import { execFile } from "node:child_process";
+import { promisify } from "node:util";
 import { Command } from "commander";
 import { afterEach, expect, test, vi } from "vitest";
 import { addPublishOptions, linkContext, type PublishOptions, publish, publishFailure } from "../../src/cli/publish.js";
-import { PULL, REPOSITORY, sha, startGitHub } from "../support/github.js";
+import { ANSWERS, PULL, REPOSITORY, sha, startGitHub } from "../support/github.js";
 import { job } from "../support/github-job.js";
 import { finding, report } from "../support/report.js";
 
@@ -83,4 +85,25 @@ test.each([
   "--comment-on=never",
 ])("%s is refused", (flag) => {
   expect(() => options(flag)).toThrow(/is invalid/);
+});
+
+test("the command posts, keeps stdout for the report, and keeps its verdict when GitHub refuses", async () => {
+  const github = await startGitHub();
+  const { env } = job(github);
+  const run = (plan: string): Promise<{ code?: number; stdout: string; stderr: string }> =>
+    promisify(execFile)(process.execPath, ["dist/tfplan-lint.js", plan, "--comment", "--format=json"], {
+      cwd: `${import.meta.dirname}/../..`,
+      env,
+    }).catch((error) => error);
+
+  const faults = await run("fixtures/cases/helm-set-commas/plan.json");
+  expect([faults.code, JSON.parse(faults.stdout).verdict]).toEqual([1, "fail"]);
+  expect(github.body).toContain("will stop the apply");
+
+  expect((await run("missing.json")).code).toBe(2);
+  expect(github.body).toMatch(/could not check[\s\S]*missing\.json/);
+
+  github.fail("issues/update-comment", ANSWERS.readOnly);
+  const clean = await run("fixtures/cases/helm-set-commas-fixed/plan.json");
+  expect([clean.code, clean.stderr]).toEqual([undefined, expect.stringContaining("pull-requests: write")]);
 });

@@ -16,7 +16,7 @@ test("diffs go first, then notes, then warnings, then errors", () => {
     findings: severities.flatMap((severity) =>
       times(20, (index) => finding({ severity, title: `${severity} ${index}` })),
     ),
-    plans: [plan({ changes: times(60, (index) => change({ address: `a.b[${index}]` })) })],
+    plans: [plan({ changes: times(60, (index) => change({ address: `a.b${index}` })) })],
   });
   const lists = times(22, (step) => {
     const text = fittedMarkdown(crowded, 24_000 - step * 1000);

@@ -89,6 +89,14 @@ test.each<[string, Partial<Report>]>([
   ["⚠️ `prod`: only the plan's log was checked", { plans: [plan({ input: "log" })] }],
   ["⚠️ `prod`: only the sources were checked", { plans: [plan({ input: "sources" })] }],
   ["❌ 2 plans: 1 failed", { plans: [plan(), plan({ name: "dev", status: "errored" })] }],
+  [
+    "✅ `prod`: no problems found, but 1 resource will be destroyed",
+    { plans: [plan({ changes: [change({ action: "delete" })] })] },
+  ],
+  [
+    "❌ `prod`: the plan failed on 1 problem",
+    { plans: [plan({ status: "errored" })], findings: [finding({ impact: "plan" })] },
+  ],
   ["⚠️ 0 plans: nothing was checked", { plans: [] }],
 ])("opens with %s (case %#)", (line, parts) => {
   expect(render(parts).split("\n")[0]).toBe(`### ${line}`);
@@ -112,7 +120,7 @@ test("errors and losses are in sight, and the rest is folded", () => {
   ];
   const visible = unfolded(render({ findings: [quiet, warning, note], plans: [plan({ changes })] }));
   expect(visible).toMatch(/replace\s+a\.db\s+forced by engine[\s\S]*A key is ignored/);
-  expect(visible).not.toMatch(/probably missing|fragile|a\.b\[/);
+  expect(visible).not.toMatch(/probably missing|fragile|a\.b\[0/);
 });
 
 test("many destroyed instances of one block share a row, and each keeps its diff", () => {
@@ -159,4 +167,37 @@ test("a large report comes in small pieces", () => {
     ...markdown(report({ plans: [plan({ changes: times(12_000, (index) => change({ address: `a.b[${index}]` })) })] })),
   ];
   expect(pieces.filter((piece) => piece.includes("```diff"))).toHaveLength(12_000);
+});
+
+test("a long plan of few blocks is summed up in sight", () => {
+  const changes = times(2000, (index) => change({ address: `module.team["t${index}"].a.b` }));
+  expect(unfolded(render({ plans: [plan({ changes })] }))).toMatch(/update\s+module\.team\[\*\]\.a\.b\s+2,000/);
+});
+
+test("plans with no problems are folded after ten rows", () => {
+  const text = render({ plans: times(30, (index) => plan({ name: `unit-${index}`, changes: [change()] })) });
+  expect(unfolded(text).match(/unit-/g)).toHaveLength(10);
+  expect(text).toMatch(/20 more plans[\s\S]*\| `unit-29` \|/);
+});
+
+test("a replacement shows its cause first and its new ids last", () => {
+  const diff = [
+    { path: "id", before: '"a"', after: "(known after apply)" },
+    { path: "size", before: "1", after: "2" },
+    { path: "zone", before: '"a"', after: "(known after apply)", forcesReplacement: true },
+  ];
+  expect(render({ plans: [plan({ changes: [change({ action: "replace", diff })] })] })).toContain(
+    [
+      '- zone = "a"',
+      "+ zone = (known after apply)  # forces replacement",
+      "- size = 1",
+      "+ size = 2",
+      '# id = "a" -> (known after apply)',
+    ].join("\n"),
+  );
+});
+
+test("a partial plan says what that means, whatever other notices it has", () => {
+  const partial = plan({ status: "partial", notices: ["No sources."] });
+  expect(unfolded(render({ plans: [partial] }))).toMatch(/leaves resources out[\s\S]*No sources/);
 });

@@ -9,7 +9,8 @@ const ROWS = 25;
 const KEYS_SHOWN = 10;
 const INSTANCE_KEY = /\[(?:\d+|"(?:[^"\\]|\\.){0,500}")\]/g;
 
-interface Loss extends Change {
+/** Leaves the diff out, because reading it is what works it out. */
+interface Loss extends Omit<Change, "diff"> {
   plan: string;
 }
 
@@ -17,7 +18,18 @@ interface Loss extends Change {
 export function destroyed(view: View): Section {
   const losses = (["delete", "replace"] as const).flatMap((action) =>
     view.report.plans.flatMap(({ name, changes }) =>
-      changes.filter((change) => change.action === action).map((change): Loss => ({ ...change, plan: name })),
+      changes
+        .filter((change) => change.action === action)
+        .map(
+          ({ address, deposed, reason, forcedBy }): Loss => ({
+            plan: name,
+            action,
+            address,
+            deposed,
+            reason,
+            forcedBy,
+          }),
+        ),
     ),
   );
   const groups = groupsOf(losses, (loss) =>
@@ -29,15 +41,15 @@ export function destroyed(view: View): Section {
     ]),
   );
   const frame = table(["Apply will", "Resource", ...(hasManyPlans(view) ? ["Plan"] : []), "Why"]);
-  return section("destroyed resource", frame, groups, (group) => {
+  return section("destroy or replace row", frame, groups, (group) => {
     const [first] = group;
-    const action = first.action === "delete" ? "🗑️&nbsp;**destroy**" : "♻️&nbsp;**replace**";
+    const action = first.action === "delete" ? "🗑️&nbsp;**destroy**" : "🔄&nbsp;**replace**";
     const plan = hasManyPlans(view) ? [code(first.plan, view.width)] : [];
     return row([action, resources(group, view), ...plan, cause(first, view)]);
   });
 }
 
-function blockOf({ address }: Change): string {
+export function blockOf({ address }: { address: string }): string {
   return address.replace(INSTANCE_KEY, "[*]");
 }
 
@@ -48,7 +60,7 @@ function resources(group: [Loss, ...Loss[]], view: View): string {
   return `**${number(group.length)} ×** ${code(blockOf(group[0]), view.width)}<br>${keys.join(" ")}${more}`;
 }
 
-function cause({ forcedBy = [], reason, deposed }: Change, view: View): string {
+function cause({ forcedBy = [], reason, deposed }: Loss, view: View): string {
   const attributes = forcedBy.map((path) => code(path, view.width));
   return [
     attributes.length > 0 ? `forced by ${atMost(attributes, view.lines).join(", ")}` : prose(reason ?? "", view.width),

@@ -17,7 +17,8 @@ export function shortfallAlert(view: View): Section {
   const sentences = (plan: PlanReport): string[] => {
     const shortfall = shortfallOf(plan);
     if (!shortfall) return [];
-    return plan.notices.length > 0 ? plan.notices : [SHORTFALLS[shortfall].meaning];
+    const isExplained = shortfall !== "partial" && plan.notices.length > 0;
+    return isExplained ? plan.notices : [SHORTFALLS[shortfall].meaning, ...plan.notices];
   };
   return notices(view, "WARNING", sentences);
 }
@@ -46,7 +47,7 @@ function suppressed(view: View): Section {
     ["Finding", "Suppressed by", "Reason"],
     fold(`🔇 <b>${counted(entries.length, "finding")} suppressed</b>`),
   );
-  return section("suppressed finding", frame, groups, (group) => {
+  return section("suppression", frame, groups, (group) => {
     const [{ rule, severity, by, reason, location }] = group;
     const each = group.map((entry) => dotted([prose(entry.title, view.width), subject(entry, 0, view)]));
     return row([
@@ -61,7 +62,7 @@ function unchecked(view: View): Section {
   const entries = view.report.unchecked;
   const groups = groupsOf(entries, ({ reason, remedy }) => JSON.stringify([reason, remedy]));
   const frame = list(fold(`❔ <b>Not checked</b>: ${counted(entries.length, "check")} undecided`));
-  return section("undecided check", frame, groups, (group) => {
+  return section("not-checked item", frame, groups, (group) => {
     const [{ reason, remedy = "" }] = group;
     const each = group.map(
       (entry: UncheckedEntry) => `  - ${dotted([ruleLink(entry.rule, view), subject(entry, 0, view)])}`,

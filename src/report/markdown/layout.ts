@@ -4,14 +4,15 @@ import { row } from "./escape.js";
 export type Topic =
   | "plan"
   | "notice"
-  | "destroyed resource"
+  | "destroy or replace row"
   | "error"
   | "warning"
   | "note"
   | "fixed finding"
-  | "suppressed finding"
-  | "undecided check"
+  | "suppression"
+  | "not-checked item"
   | "route diagram"
+  | "change count"
   | "output"
   | "drifted resource"
   | "resource diff";

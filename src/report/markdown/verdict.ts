@@ -62,8 +62,15 @@ export function headline(report: Report): string {
       unchecked.length > 0 ? `${counted(unchecked.length, "check")} could not be decided` : "the run failed",
     );
   }
+  const text = clauses.join(", ").replace(/^(the plan failed), (\S+ problems?) will stop the plan/, "$1 on $2");
   const mark = verdict === "fail" ? "❌" : icon(findings, plans);
-  return `### ${mark} ${name}: ${clauses.join(", ") || "no problems found"}\n\n`;
+  return `### ${mark} ${name}: ${text || allClear(report.summary)}\n\n`;
+}
+
+function allClear(summary: Summary): string {
+  const losses = summary.delete + summary.replace;
+  const fate = [summary.delete > 0 && "destroyed", summary.replace > 0 && "replaced"].filter(Boolean).join(" or ");
+  return `no problems found${losses > 0 ? `, but ${counted(losses, "resource")} will be ${fate}` : ""}`;
 }
 
 function shortfalls(plans: PlanReport[]): string[] {
