@@ -144,12 +144,14 @@ export const helmSetSyntax = defineRule({
         ? [`Helm says  ${failure.message}`]
         : assignments.slice(0, 8).map(({ path, value: each }) => `Helm gets  ${assignmentText(path, each, false)}`);
       const intended = typeof value === "string" && fault.cause === "comma" ? withoutEscapes(value) : (value as string);
+      const subject =
+        name.length > 40 ? String(meant.findLast((step) => typeof step === "string")) : withoutEscapes(name);
       yield {
         severity: failure ? "error" : (fault.severity ?? "warning"),
         impact: failure ? "apply" : "silent",
         title: failure
-          ? `Apply will fail to parse "${withoutEscapes(name)}" of ${release.label}`
-          : `"${withoutEscapes(name)}" will reach ${release.label} ${fault.effect.startsWith("a ") ? "as " : ""}${fault.effect}`,
+          ? `Apply will fail to parse "${subject}" of ${release.label}`
+          : `"${subject}" will reach ${release.label} ${fault.effect.startsWith("a ") ? "as " : ""}${fault.effect}`,
         at: entryPointer(release, { ...entry, sensitive: secret }, "value"),
         why: WHY[fault.cause] + (secret && failure ? " The provider's error will print the sensitive value." : ""),
         evidence: secret ? [] : [`meant      ${assignmentText(meant, intended, false)}`, ...got],

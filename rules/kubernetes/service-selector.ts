@@ -98,7 +98,11 @@ export const serviceSelector = defineRule({
       if (
         !old &&
         !closest &&
-        !candidates.some((each) => selector.some(([key, value]) => at(each.body, "metadata", "labels", key) === value))
+        !candidates.some((each) =>
+          selector.some(([key, value]) =>
+            [[], ["spec", "jobTemplate"]].some((owner) => at(each.body, ...owner, "metadata", "labels", key) === value),
+          ),
+        )
       ) {
         yield unchecked(owner.address, `No workload in the plan has the labels that ${service.label} selects on.`);
         continue;

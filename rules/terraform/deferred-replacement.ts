@@ -30,11 +30,15 @@ export const deferredReplacement = defineRule({
       if (!origin || !path || origins.includes(undefined)) continue;
       const chain = chainFrom(model.graph, origin, "planned");
       const waiting = chain.find(({ argument }) => argument === "depends_on")?.declaration.address;
+      const forcing = { address, path, shallow: true, label: "forces the replacement" };
+      const { evidence, related = [] } = chainDetails(formatPath(path), chain);
       yield {
         title: `Apply will replace ${address} for a value that probably has not changed`,
-        at: { address, path, shallow: true },
+        address,
+        at: waiting ? { address: waiting, path: ["depends_on"], shallow: true } : forcing,
         why: `${formatPath(path)} forces a replacement and comes from ${origin.block}, whose read waits for the apply${waiting ? ` because of the depends_on of ${waiting}` : ""}.`,
-        ...chainDetails(formatPath(path), chain),
+        evidence,
+        related: [forcing, ...related],
         fix: {
           text: waiting
             ? `Remove that depends_on, or read the data outside ${waiting} and pass in the value.`

@@ -81,7 +81,7 @@ function report(model: Model, shift: Shift, named: boolean): Finding {
     title: destroyed
       ? `Apply will destroy and recreate ${names}, because a list shifted`
       : `Apply will hand ${names} to a neighbouring instance, because a list shifted`,
-    at: { address: to.repeated, path: [argument], shallow: true },
+    at: { address: to.repeated, path: [argument] },
     why: `${to.repeated} is keyed by position, so adding or removing an item changes what every later key stands for.`,
     evidence: moves
       .slice(0, 10)

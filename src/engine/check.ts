@@ -9,8 +9,8 @@ import { addSummaries, type Threshold, verdictOf, worstFirst } from "../report/t
 import type { Pointer, Rule } from "../rule/index.js";
 import type { Analysis, Subject } from "./analyse.js";
 import { Comments, type StaleComment } from "./comments.js";
-import { resolveEdit, type TextEdit } from "./edits.js";
-import { follow, type Located, Locations } from "./locate.js";
+import { editedLine, resolveEdit, type TextEdit } from "./edits.js";
+import { follow, type Located, Locations, withoutLiterals } from "./locate.js";
 import { planReport } from "./plan-report.js";
 import { type Result, runRules } from "./run-rules.js";
 
@@ -170,6 +170,10 @@ class Checker {
     const exact = traced && (!logged || at.path || logged.line === traced.line);
     const location = exact ? traced : (logged ?? around.pop());
     const edit = fix.edit && resolveEdit(subject, at, primary, fix.edit);
+    // Where the value is not written out in its entry, the edited line is the better advice.
+    const indirect = primary?.exact && (others.length > 0 || primary.exact.expression.kind !== "literal");
+    const line = edit && indirect && edit.range.end > edit.range.start ? editedLine(edit) : undefined;
+    const hcl = line === undefined ? fix.hcl : secrets.data(withoutLiterals(line, at.sensitive ?? false));
     const reported: ReportedFinding = {
       rule: rule.id,
       severity,
@@ -179,7 +183,7 @@ class Checker {
       title: secrets.prose(finding.title),
       why: secrets.prose(finding.why),
       evidence: (finding.evidence ?? []).map((line) => secrets.data(line).slice(0, 1000)),
-      fix: { text: secrets.prose(fix.text), hcl: fix.hcl && secrets.prose(fix.hcl), automatic: edit !== undefined },
+      fix: { text: secrets.prose(fix.text), hcl: hcl && secrets.prose(hcl), automatic: edit !== undefined },
       attribute: secrets.prose(attributeOf(at) ?? "") || undefined,
       location,
       related: [...around, ...pointed].filter((each) => each.line !== location?.line || each.file !== location.file),

@@ -121,3 +121,10 @@ export function resolveEdit(subject: Subject, at: Pointer, place: Place | undefi
     ? resolved
     : undefined;
 }
+
+/** The lines that an edit touches, as they are after it. */
+export function editedLine({ range: { file, start, end }, text }: TextEdit): string {
+  const lineEnd = file.text.indexOf("\n", end);
+  const before = file.text.slice(file.text.lastIndexOf("\n", start) + 1, start);
+  return (before.replace(/ +=/, " =") + text + file.text.slice(end, lineEnd < 0 ? undefined : lineEnd)).trim();
+}

@@ -68,7 +68,7 @@ export function withoutLiterals(line: string, all: boolean): string {
     const key = /([\w-]+)"?\s*[=:]\s*$/.exec(line.slice(Math.max(0, offset - 80), offset))?.[1] ?? "";
     const isKey = /^\s*[=:{]/.test(line.slice(offset + literal.length, offset + literal.length + 80));
     const secret = all
-      ? !isKey && key !== "name" && key !== "type" && literal.length > 3
+      ? !isKey && key !== "name" && key !== "type" && !/^"\\*,?"$/.test(literal)
       : isSecretName(key) || (key === "value" && isSecretName(namesSecret ?? ""));
     return secret ? `"${SENSITIVE}"` : literal;
   });

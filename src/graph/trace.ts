@@ -191,12 +191,15 @@ class Tracer {
     }
   }
 
-  /** Finds a key in the YAML of a heredoc or a file. Directives can repeat or drop lines, so they end the search. */
+  /** Finds a key in the YAML of a heredoc or a file. A directive that can repeat or swap it ends the search. */
   private yaml(range: Range, scope: Scope, path: readonly Step[]): void {
     const text = textOf(range);
-    if (text.includes("%{") || path.some((step) => typeof step === "object")) return;
+    const moves =
+      text.includes("%{") && (/%\{~?\s*(for|else)\b/.test(text) || path.some((step) => typeof step === "number"));
+    if (moves || path.some((step) => typeof step === "object")) return;
     const blank = (part: string): string => part.replace(/[^\r\n]/g, " ");
-    const body = text.startsWith("<<") ? text.replace(/^.*|.*$/g, blank) : text;
+    const [start, end] = text.startsWith("<<") ? [text.indexOf("\n"), text.lastIndexOf("\n")] : [0, text.length];
+    const body = blank(text.slice(0, start)) + text.slice(start, end).replace(/%\{[^}\n]*\}/g, blank);
     const offsets = yamlOffsets(
       body.replace(/\$\{[^}\n]*\}/g, (part) => "x".repeat(part.length)),
       path as Path,

@@ -8,6 +8,9 @@ import { readYaml } from "../plan/yaml.js";
 
 const TEXT_FILE = /(^|\/)(Chart\.yaml|values\.yaml|values\.schema\.json|templates\/.*)$/;
 
+/** What only a live cluster can answer. */
+export const ASKS_CLUSTER: RegExp = /\blookup\s+["$(.]|\.Capabilities\b/;
+
 /** The text of a chart, for what a render alone cannot tell. */
 export class Chart {
   private readonly reach = new Map<string, string>();

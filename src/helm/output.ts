@@ -1,6 +1,6 @@
 import { parseJson } from "../plan/assemble.js";
 import { HOLE, reopenHoles } from "../plan/holes.js";
-import { entriesAt, isMap, textAt, type Value } from "../plan/value.js";
+import { eachLeaf, entriesAt, isMap, isNumber, textAt, type Value } from "../plan/value.js";
 import { readYaml } from "../plan/yaml.js";
 import type { Release } from "./release.js";
 
@@ -52,4 +52,21 @@ export function printedAsFloat(number: number): string {
   const [digits, exponent] = number.toExponential().split("e") as [string, string];
   const power = Number(exponent);
   return power < -4 || power >= 6 ? `${digits}e${exponent[0]}${exponent.slice(1).padStart(2, "0")}` : String(number);
+}
+
+export function integersFromSet({ values }: Release): string[] {
+  const integers: string[] = [];
+  for (const { assignments, type } of values.entries) {
+    for (const { value } of type === "literal" ? [] : assignments)
+      eachLeaf(value, (leaf) => isNumber(leaf) && integers.push(String(leaf)));
+  }
+  return integers;
+}
+
+/** Undoes what passing through stdin did to the long integers of `set`, which the real install prints whole. */
+export function withWholeIntegers(release: Release, output: string): string {
+  return integersFromSet(release).reduce(
+    (text, digits) => (digits.length > 6 ? text.replaceAll(printedAsFloat(Number(digits)), digits) : text),
+    output,
+  );
 }

@@ -1,13 +1,13 @@
 import { toJson } from "../plan/format.js";
 import { HOLE, textWithHoles } from "../plan/holes.js";
 import { cached } from "../plan/memo.js";
-import { applies } from "../plan/plan.js";
-import { at, eachLeaf, isMap, isNumber, isUnknown, mapLeaves, type Path, type Value } from "../plan/value.js";
+import { at, isMap, isUnknown, mapLeaves, type Path, type Value } from "../plan/value.js";
 import type { Chart } from "./chart.js";
 import { errorLines, type Result, runHelm } from "./command.js";
 import { copy } from "./entries.js";
+import { certainError } from "./failure.js";
 import { NO_HELM, type Obstacle } from "./find-chart.js";
-import { parseOutput, printedAsFloat, type Rendered } from "./output.js";
+import { parseOutput, type Rendered, withWholeIntegers } from "./output.js";
 import { isValidReleaseName, type Release } from "./release.js";
 import { type UnreadKey, unreadCandidates } from "./unread.js";
 
@@ -31,9 +31,6 @@ export type Render =
     }
   | { readonly state: "failed"; readonly chart: Chart; readonly error: readonly string[] }
   | ({ readonly state: "unavailable"; readonly chart?: Chart; readonly quiet?: boolean } & Obstacle);
-
-/** What only a live cluster can answer. */
-export const ASKS_CLUSTER: RegExp = /\blookup\s+["$(.]|\.Capabilities\b/;
 
 function unavailable(reason: string, remedy: string, chart?: Chart): Render {
   return { state: "unavailable", reason, remedy, chart };
@@ -74,31 +71,42 @@ export class Renderer {
     // An unknown value is tried as a string and as false. What both renders share does not depend on it.
     const other =
       unknowns.length > 0
-        ? mapLeaves(values.tree, (leaf) => (isUnknown(leaf) ? (leaf.hints.parts ? textWithHoles(leaf) : false) : leaf))
+        ? mapLeaves(values.tree, (leaf) =>
+            isUnknown(leaf) ? textWithHoles(leaf) !== HOLE && textWithHoles(leaf) : leaf,
+          )
         : undefined;
 
-    let result = await run(filled);
-    let flags: string[] = [];
-    if (result.state === "failed") {
-      const error = await this.certainError(
-        release,
-        chart,
-        capabilities,
-        result.stderr,
-        unknowns,
-        other === undefined ? undefined : await run(other),
-      );
-      if (error.length > 0) return { state: "failed", chart, error };
-      const [first = "helm failed"] = errorLines(result.stderr);
-      flags = ["--skip-schema-validation"];
-      if (first.includes("schema")) result = await run(filled, ...flags);
-      if (result.state === "failed") {
-        return unavailable(
-          `its render failed in a way that the real install may not (${first.slice(0, 200)})`,
-          "Pass --kube-version and --api-versions, if it asks about the cluster.",
+    const attempt = async (flags: string[]): Promise<[Result, string[]]> => {
+      const result = await run(filled, ...flags);
+      if (result.state !== "failed") return [result, []];
+      const probe = other === undefined ? undefined : await run(other, ...flags);
+      return [
+        result,
+        certainError({
+          release,
           chart,
-        );
-      }
+          stderr: result.stderr,
+          versionKnown: capabilities.versionKnown,
+          unknowns,
+          other: probe,
+        }),
+      ];
+    };
+    let flags: string[] = [];
+    let [result, error] = await attempt(flags);
+    // A stand-in can break the schema where the real value will not.
+    if (result.state === "failed" && error.length === 0 && result.stderr.includes("schema")) {
+      flags = ["--skip-schema-validation"];
+      [result, error] = await attempt(flags);
+    }
+    if (error.length > 0) return { state: "failed", chart, error };
+    if (result.state === "failed") {
+      const [first = "helm failed"] = errorLines(result.stderr);
+      return unavailable(
+        `its render failed in a way that the real install may not ("${first.replaceAll('"', "'")}")`,
+        "Pass --kube-version and --api-versions, if it asks about the cluster.",
+        chart,
+      );
     }
     if (result.state === "missing") return { state: "unavailable", chart, ...NO_HELM };
     if (result.state !== "ok")
@@ -117,7 +125,12 @@ export class Renderer {
     const settled =
       unknowns.every((_, index) => printed(index)) ||
       (other !== undefined && sameOutput(result, await run(other, ...flags)));
-    const unreadKeys = await this.confirmUnread(chart, filled, stdout, (tree, ...more) => run(tree, ...flags, ...more));
+    const unreadKeys = await this.confirmUnread(
+      unreadCandidates(chart, filled, values.items.map(({ text }) => text).join("\n")),
+      filled,
+      stdout,
+      (tree, ...more) => run(tree, ...flags, ...more),
+    );
     return { state: "rendered", objects, chart, settled, unreadKeys };
   }
 
@@ -149,52 +162,14 @@ export class Renderer {
     return cached(this.runs, JSON.stringify([args, stdin]), () => runHelm(args, this.seconds, stdin));
   }
 
-  /** The lines of Helm's error that the real install is certain to meet too. */
-  private async certainError(
-    release: Release,
-    chart: Chart,
-    capabilities: Capabilities,
-    stderr: string,
-    unknowns: Path[],
-    other: Result | undefined,
-  ): Promise<string[]> {
-    const { resource, attributes, values } = release;
-    const lines = errorLines(stderr);
-    const text = lines.join("\n");
-    if (!applies(resource) || attributes === resource.before) return [];
-    if (/requires kubeVersion/.test(text)) return capabilities.versionKnown ? lines : [];
-    if (/missing in charts\/ directory/.test(text)) return [];
-    if (other && other.state !== "failed") return [];
-
-    const shared = other ? lines.filter((line) => errorLines(other.stderr).includes(line)) : lines;
-    if (/specifications of the schema/.test(text)) {
-      const aboutUnknown = (line: string): boolean =>
-        unknowns.some((path) => line.includes(path.join("/")) || line.includes(path.join(".")));
-      const problems = shared.filter((line) => line.startsWith("- ") && !aboutUnknown(line));
-      return problems.length > 0 ? [lines[0] ?? "", ...problems] : [];
-    }
-    if (shared.length < lines.length || text.includes(HOLE)) return [];
-    // A number from `set` is an integer in the real install, but a float when it comes through stdin.
-    if (/float64|incompatible types/.test(text) && integersFromSet(release).length > 0) return [];
-    const templates = [...text.matchAll(/[\w.-]+(?:\/charts\/[\w.-]+)*\/templates\/[^\s:()"]+/g)].map(([name]) => name);
-    if (templates.length === 0) return /Chart\.yaml|cannot load|validation: chart/.test(text) ? lines : [];
-    const isFunctionMissing = /function "\w+" not defined/.test(text);
-    const asksCluster =
-      templates.some((name) => chart.uses(name, ASKS_CLUSTER)) || /\blookup\b|\.Capabilities/.test(toJson(values.tree));
-    const asksHistory =
-      resource.action === "update" &&
-      templates.some((name) => chart.uses(name, /\.Release\.(IsInstall|IsUpgrade|Revision)/));
-    return isFunctionMissing || asksCluster || asksHistory ? [] : lines;
-  }
-
   private async confirmUnread(
-    chart: Chart,
+    candidates: UnreadKey[],
     tree: Value,
     output: string,
     run: (tree: Value, ...flags: string[]) => Promise<Result>,
   ): Promise<UnreadKey[]> {
     const confirmed: UnreadKey[] = [];
-    for (const candidate of unreadCandidates(chart, tree).slice(0, 10)) {
+    for (const candidate of candidates.slice(0, 10)) {
       const without = copy(tree);
       const parent = at(without, ...candidate.path.slice(0, -1));
       if (isMap(parent)) delete parent[candidate.path.at(-1) ?? ""];
@@ -216,21 +191,4 @@ export class Renderer {
 
 function sameOutput(a: Result, b: Result): boolean {
   return a.state === "ok" && b.state === "ok" && a.stdout === b.stdout;
-}
-
-function integersFromSet({ values }: Release): string[] {
-  const integers: string[] = [];
-  for (const { assignments, type } of values.entries) {
-    for (const { value } of type === "literal" ? [] : assignments)
-      eachLeaf(value, (leaf) => isNumber(leaf) && integers.push(String(leaf)));
-  }
-  return integers;
-}
-
-/** Undoes what passing through stdin did to the long integers of `set`, which the real install prints whole. */
-function withWholeIntegers(release: Release, output: string): string {
-  return integersFromSet(release).reduce(
-    (text, digits) => (digits.length > 6 ? text.replaceAll(printedAsFloat(Number(digits)), digits) : text),
-    output,
-  );
 }

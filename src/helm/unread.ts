@@ -14,7 +14,9 @@ function resembles(key: string, real: string): boolean {
 }
 
 /** Found from the chart's text alone. A render must still confirm each. */
-export function unreadCandidates(chart: Chart, values: Value): UnreadKey[] {
+export function unreadCandidates(chart: Chart, values: Value, written: string): UnreadKey[] {
+  // A key that only holds a YAML anchor is read through its aliases.
+  const isAnchor = (key: string): boolean => /^(x-|[_.])/.test(key) || written.includes(`${key}: &`);
   const text = [...chart.files]
     .filter(([name]) => !name.endsWith("Chart.yaml"))
     .map(([name, each]) => (name.endsWith("values.yaml") ? "" : each))
@@ -38,7 +40,13 @@ export function unreadCandidates(chart: Chart, values: Value): UnreadKey[] {
       ...below.flatMap((each) => each[inChart.length] ?? []),
     ];
     return entriesAt(given).flatMap(([key, value]): UnreadKey[] => {
-      if (key === "global" || value === null) return [];
+      if (value === null || isAnchor(key)) return [];
+      if (key === "global" && path.length === 0) {
+        const shared = [...chart.files.keys()]
+          .filter((name) => name.endsWith("values.yaml"))
+          .map((name) => at(chart.yaml(name), key));
+        return search(value, shared, [key], [key]);
+      }
       const subchart =
         path.length === 0
           ? subcharts.find((each) => (textAt(each, "alias") ?? textAt(each, "name")) === key)

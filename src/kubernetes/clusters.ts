@@ -1,7 +1,8 @@
 import type { Graph } from "../graph/graph.js";
 import type { Provider, Providers } from "../graph/providers.js";
+import { ASKS_CLUSTER } from "../helm/chart.js";
 import type { Release, Releases } from "../helm/release.js";
-import { ASKS_CLUSTER, type Render } from "../helm/render.js";
+import type { Render } from "../helm/render.js";
 import { cached, indexBy } from "../plan/memo.js";
 import { type Resource, statusOf } from "../plan/plan.js";
 import { isMap } from "../plan/value.js";

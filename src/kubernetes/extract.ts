@@ -1,5 +1,6 @@
+import { ASKS_CLUSTER } from "../helm/chart.js";
 import type { Release } from "../helm/release.js";
-import { ASKS_CLUSTER, type Render } from "../helm/render.js";
+import type { Render } from "../helm/render.js";
 import { readPartialYaml } from "../plan/holes.js";
 import type { Resource } from "../plan/plan.js";
 import { at, isMap, isUnknown, listAt, textAt, type Value } from "../plan/value.js";

@@ -25,6 +25,8 @@ export function mayCreate(release: Release, service: string): boolean {
   const { name, chartName = "" } = release;
   const { overrides, others, unknown } = namesInValues(release);
   if (typeof name !== "string" || unknown || others.includes(service)) return true;
+  // A chart can hold a custom resource, and operators give the Services that they make for one these endings.
+  if (/-(operated|rw|ro|es-http|kb-http|kafka-bootstrap)$/.test(service)) return true;
   const target = squeezed(service);
   // kube-prometheus-stack cuts its prefix to 26 characters.
   if ([name.slice(0, 26), ...overrides].some((part) => target.includes(squeezed(part)))) return true;

@@ -1,5 +1,16 @@
 import { formatPath, kindOf } from "../plan/format.js";
-import { at, entriesAt, isBlank, isMap, isUnknown, listAt, type Path, textAt, type Value } from "../plan/value.js";
+import {
+  at,
+  entriesAt,
+  isBlank,
+  isMap,
+  isUnknown,
+  listAt,
+  type Path,
+  textAt,
+  unknownIn,
+  type Value,
+} from "../plan/value.js";
 import type { KubeObject } from "./object.js";
 import { containersOf, podPath } from "./pods.js";
 import { routesOf } from "./routes.js";
@@ -50,6 +61,14 @@ function* names({ name, kind, body, source, namespace }: KubeObject): Iterable<R
       problem: `namespace "${namespace}" cannot exist`,
       rule: "A namespace's name is at most 63 lower-case letters, digits and hyphens.",
       fix: "Name an existing namespace.",
+    };
+  }
+  if (typeof name === "string" && FREE_NAMES.test(kind) && /[/%]|^\.\.?$/.test(name)) {
+    yield {
+      path: ["metadata", "name"],
+      problem: "name is not valid",
+      rule: 'No name may hold "/" or "%".',
+      fix: `Use a name such as "${name.replace(/[/%]/g, ":")}".`,
     };
   }
   if (typeof name !== "string" || FREE_NAMES.test(kind)) return;
@@ -105,17 +124,6 @@ function* metadata(object: KubeObject): Iterable<Refusal> {
         };
     }
   }
-  for (const map of dataMaps(object)) {
-    for (const [key] of entriesAt(body, ...map)) {
-      if (/^[-\w.]{1,253}$/.test(key) && key !== "." && !key.startsWith("..")) continue;
-      yield {
-        path: [...map, key],
-        problem: `key "${key}" is not valid`,
-        rule: 'A data key holds only letters, digits, "-", "_" and ".".',
-        fix: "Rename the key.",
-      };
-    }
-  }
   // The rule on Helm's values reports those of a chart, at the value behind them.
   for (const { path, value } of object.source.origin === "chart" ? [] : nonStrings(object)) {
     yield {
@@ -124,6 +132,43 @@ function* metadata(object: KubeObject): Iterable<Refusal> {
       rule: "That field takes only a string.",
       fix: "Put the value in quotes.",
     };
+  }
+}
+
+function* data(object: KubeObject): Iterable<Refusal> {
+  const { body, kind, source } = object;
+  for (const map of dataMaps(object)) {
+    // A typed Secret takes plain text, and encodes it.
+    const encoded = map[0] === "binaryData" || (kind === "Secret" && map[0] === "data" && source.origin !== "typed");
+    for (const [key, value] of entriesAt(body, ...map)) {
+      const path = [...map, key];
+      if (!/^[-\w.]{1,253}$/.test(key) || key === "." || key.startsWith("..")) {
+        yield {
+          path,
+          problem: `key "${key}" is not valid`,
+          rule: 'A data key holds only letters, digits, "-", "_" and ".".',
+          fix: "Rename the key.",
+        };
+      }
+      if (map[0] === "binaryData" && at(body, "data", key) !== undefined && !isUnknown(at(body, "data"))) {
+        yield {
+          path,
+          problem: `key "${key}" is in both data and binaryData`,
+          rule: "A key may be in only one of them.",
+          fix: "Remove one.",
+        };
+      }
+      // The provider hides the values of a Secret in a release's manifest.
+      const text = encoded && typeof value === "string" && source.template !== "" ? value.replace(/[\r\n]/g, "") : "";
+      if (text.length % 4 !== 0 || !/^[A-Za-z\d+/]*={0,2}$/.test(text)) {
+        yield {
+          path,
+          problem: `key "${key}" is not base64`,
+          rule: `The values under ${map[0]} are base64.`,
+          fix: `Encode it, or move it to ${kind === "Secret" ? "stringData" : "data"}.`,
+        };
+      }
+    }
   }
 }
 
@@ -204,6 +249,22 @@ function* workload(object: KubeObject): Iterable<Refusal> {
   }
   if (!["Deployment", "StatefulSet", "DaemonSet", "ReplicaSet"].includes(object.kind)) return;
   const labels = at(object.body, "spec", "template", "metadata", "labels");
+  for (const [index, expression] of listAt(object.body, "spec", "selector", "matchExpressions").entries()) {
+    const key = textAt(expression, "key") ?? "";
+    const found = at(labels, key);
+    const among = listAt(expression, "values").some((value) => String(value) === found);
+    const holds = { In: among, NotIn: !among, Exists: found !== undefined, DoesNotExist: found === undefined }[
+      textAt(expression, "operator") ?? ""
+    ];
+    if (holds !== false || isUnknown(found) || unknownIn(expression)) continue;
+    const path = ["spec", "selector", "matchExpressions", index];
+    yield {
+      path,
+      problem: `selector's expression on "${key}" does not match its pods`,
+      rule: "The selector must match the pod template's labels.",
+      fix: "Change the label or the expression.",
+    };
+  }
   for (const [key, wanted] of entriesAt(object.body, "spec", "selector", "matchLabels")) {
     const found = at(labels, key);
     if (isUnknown(found) || isUnknown(wanted) || (found !== undefined && String(found ?? "") === String(wanted ?? "")))
@@ -272,6 +333,7 @@ function* ingress(object: KubeObject): Iterable<Refusal> {
 export function* refusalsOf(object: KubeObject): Iterable<Refusal> {
   yield* names(object);
   yield* metadata(object);
+  yield* data(object);
   if (object.type === "Service") yield* service(object);
   if (object.type === "Ingress") yield* ingress(object);
   if (podPath(object)) yield* workload(object);

@@ -13,10 +13,12 @@ export function paletteOf({ colour }: Screen): Palette {
   return colours.createColors(colour);
 }
 
-/** Breaks a text into safe lines of at most some width. A longer word is broken too. */
+/** Breaks a text into safe lines of at most some width. A longer word is broken too, after a dot or a slash if it has one. */
 export function wrap(text: string, width: number): string[] {
   const lines = [""];
-  for (const word of inert(text).match(new RegExp(` *[^ ]{1,${Math.max(width, 20)}}`, "gu")) ?? []) {
+  const most = Math.max(width, 20);
+  const words = new RegExp(` *(?:[^ ]{1,${most}}(?![^ ])|[^ ]{1,${most - 1}}[./]|[^ ]{${most}})`, "gu");
+  for (const word of inert(text).match(words) ?? []) {
     const last = lines.at(-1) ?? "";
     if (last === "" || last.length + word.length <= width) lines[lines.length - 1] = last + word;
     else lines.push(word.trimStart());
