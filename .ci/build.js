@@ -16,8 +16,9 @@ const { metafile } = await build({
   format: "esm",
   platform: "node",
   target: "node20",
-  minifyWhitespace: true,
-  minifySyntax: true,
+  minify: !process.env.TFPLAN_LINT_DEBUG,
+  // A byte-order mark only ever picks UTF-8 or UTF-16, so the tables of legacy encodings stay out.
+  alias: { "@exodus/bytes/encoding.js": "@exodus/bytes/encoding-lite.js" },
   metafile: true,
   logLevel: "warning",
   define: { BUNDLED: "true" },

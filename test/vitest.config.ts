@@ -1,10 +1,13 @@
 import { defineConfig } from "vitest/config";
 
+import { skipped } from "./support/skipped.js";
+
 export default defineConfig({
   test: {
     root: `${import.meta.dirname}/..`,
     include: ["test/**/*.test.ts"],
-    testTimeout: 120_000,
+    testTimeout: process.env.FUZZ_RUNS ? 0 : 120_000,
     hookTimeout: 120_000,
+    reporters: ["default", skipped],
   },
 });

@@ -34,7 +34,8 @@ export class Comparison {
 
   private compare(before: Side, after: Side, mask: Mask, path: Path): void {
     if (before === after && !isUnknown(after)) return;
-    if ((isBlank(before) && isBlank(after)) || equal(before, after)) return;
+    if (isBlank(before) && isBlank(after)) return;
+    if ((mask === true || !(isMap(after) || Array.isArray(after))) && equal(before, after)) return;
     const sides = [before, after].filter((side) => side !== undefined && side !== null);
     if (mask === true || sides.some(isUnknown)) this.add(before, after, mask, path);
     else if (sides.every(isMap)) {
@@ -54,7 +55,7 @@ export class Comparison {
   /** Lines up the items that stay, so that one insertion is one change. */
   private lists(before: Value[], after: Value[], mask: Mask, path: Path): void {
     const aligned =
-      before.length > 0 && after.length > 0
+      before.length * after.length > 1
         ? diffArrays(before, after, { comparator: equal, maxEditLength: MOST_EDITS })
         : undefined;
     const runs = aligned ?? [

@@ -10,16 +10,25 @@ import { Comparison, type Line } from "./compare.js";
 const VALUE_ARGUMENTS = ["values", ...SET_ARGUMENTS];
 
 /** Attributes that repeat others, at length and often unmasked. */
-const REPEATS: Record<string, string[]> = {
-  helm_release: ["metadata", "manifest", "resources"],
-  kubernetes_manifest: ["object"],
-  kubectl_manifest: ["yaml_incluster", "live_manifest_incluster"],
-};
+const REPEATS = new Map(
+  Object.entries({
+    helm_release: ["metadata", "manifest", "resources"],
+    kubernetes_manifest: ["object"],
+    kubectl_manifest: ["yaml_incluster", "live_manifest_incluster"],
+  }),
+);
 
-function without(value: Value, names: readonly string[]): Value {
-  return isMap(value) && names.length > 0
-    ? newMap(Object.entries(value).filter(([name]) => !names.includes(name)))
-    : value;
+/** The attributes of one side that the other side does not share. */
+function changed(side: Value, other: Value, skipped: readonly string[]): Value {
+  if (!isMap(side)) return side;
+  const differing = newMap();
+  for (const name in side) {
+    const value = side[name] as Value;
+    // A `value` is judged by the `name` beside it.
+    if ((name === "name" || value !== at(other, name) || isUnknown(value)) && !skipped.includes(name))
+      differing[name] = value;
+  }
+  return differing;
 }
 
 /** A release's merged values, compared key by key. Gives false if there are none to compare. */
@@ -29,10 +38,13 @@ function compareValues(
   after: Release | undefined,
   isSecret: (text: string) => boolean,
 ): boolean {
-  const sides = [before, after].flatMap((release) => release?.values ?? []);
-  if (sides.length === 0 || sides.some((values) => values.failed || strayPaths(values, isSecret).length > 0))
+  const sides = [before, after].flatMap((release) => release ?? []);
+  if (
+    sides.length === 0 ||
+    sides.some(({ values, major }) => values.failed || strayPaths(values, major, isSecret).length > 0)
+  )
     return false;
-  const mask = sides.map((values) => valuesMask(values, isSecret)).reduce(eitherMask);
+  const mask = sides.map(({ values }) => valuesMask(values, isSecret)).reduce(eitherMask);
   // Write-only values are in no state, so they would always look new.
   const [old, next] = [before, after].map((release) => release?.values.stored);
   const open = after?.values.open.filter((argument) => argument !== "set_wo") ?? [];
@@ -58,7 +70,7 @@ export function diffResource(resource: Resource, releases: Releases | undefined,
   );
   const parsed = type === "kubectl_manifest" && typeof at(after ?? before, "yaml_body_parsed") === "string";
   const skipped = [
-    ...(REPEATS[type] ?? []),
+    ...(REPEATS.get(type) ?? []),
     ...(merged ? VALUE_ARGUMENTS : []),
     ...(parsed && at(before, "yaml_body_parsed") !== at(after, "yaml_body_parsed") ? ["yaml_body"] : []),
   ];
@@ -69,8 +81,8 @@ export function diffResource(resource: Resource, releases: Releases | undefined,
         ? { data: true as const, binary_data: true as const }
         : undefined;
   comparison.compareDocuments(
-    without(before, skipped),
-    without(after, skipped),
+    changed(before, after, skipped),
+    changed(after, before, skipped),
     eitherMask(sensitive, alwaysSecret),
     [],
   );

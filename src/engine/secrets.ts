@@ -27,7 +27,7 @@ export function collectSecrets(secrets: Secrets, { plan, graph, resources, relea
   collectFromPlan(secrets, plan);
   collectFromSources(secrets, graph);
   if (plan.input !== "plan") for (const resource of resources) collectFromResource(secrets, resource);
-  for (const { values } of new Set([...releases.before.values(), ...releases.after.values()])) {
+  for (const { values, major } of new Set([...releases.before.values(), ...releases.after.values()])) {
     addMasked(secrets, values.tree, maskByName(values.tree), false);
     for (const entry of values.entries) {
       const declared = entry.argument === "set_wo" || entry.argument === "set_sensitive";
@@ -35,7 +35,8 @@ export function collectSecrets(secrets: Secrets, { plan, graph, resources, relea
       // The known pieces around a generated value are the same for everyone.
       if (!valueText(entry).includes(HOLE)) secrets.add(valueText(entry), declared);
     }
-    for (const step of strayPaths(values, (text) => secrets.touches(text)).flat()) secrets.add(String(step), false);
+    for (const step of strayPaths(values, major, (text) => secrets.touches(text)).flat())
+      secrets.add(String(step), false);
   }
 }
 

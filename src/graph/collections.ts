@@ -18,11 +18,17 @@ export const INVALID: Error = new Error("invalid expression");
 const sets = new WeakSet<Value[]>();
 const open = new WeakMap<ValueMap, (name: string) => Value>();
 
+/** The items of a list have one type, so numbers and booleans beside a string become strings. */
+export function unified(items: Value[]): Value[] {
+  const mixed = items.some((item) => typeof item === "string");
+  return items.map((item) => (mixed && typeof item !== "object" ? String(item) : item));
+}
+
 /** A set with an unknown member has no known size, as that member may equal another. */
 export function toSet(items: Value[]): Value {
   const unknown = unknownIn(items);
   if (unknown) return opaque(unknown);
-  const unique = [...new Map(items.map((item) => [toJson(item), item])).values()];
+  const unique = [...new Map(unified(items).map((item) => [toJson(item), item])).values()];
   if (unique.some((item) => typeof item === "object")) sets.add(unique);
   else sets.add(unique.sort((a, b) => ((a as string) < (b as string) ? -1 : 1)));
   return unique;

@@ -1,6 +1,17 @@
 import { equal, isUnknown, newMap, opaque, UNKNOWN, unknownIn, type Value } from "../plan/value.js";
 import type { Expression, ForExpression } from "../source/syntax.js";
-import { asBoolean, asList, asNumber, asText, concatenate, derived, INVALID, member, pairsOf } from "./collections.js";
+import {
+  asBoolean,
+  asList,
+  asNumber,
+  asText,
+  concatenate,
+  derived,
+  INVALID,
+  member,
+  pairsOf,
+  unified,
+} from "./collections.js";
 import { callFunction } from "./functions.js";
 import { splitReference } from "./references.js";
 import { bind, type Scope } from "./scope.js";
@@ -50,8 +61,13 @@ function compute(expression: Expression, scope: Scope): Value {
     }
     case "if": {
       const condition = compute(expression.condition, scope);
-      if (!isUnknown(condition)) return compute(asBoolean(condition) ? expression.yes : expression.no, scope);
-      return opaque(condition);
+      if (isUnknown(condition)) return opaque(condition);
+      const [taken, other] = asBoolean(condition) ? [expression.yes, expression.no] : [expression.no, expression.yes];
+      const value = compute(taken, scope);
+      // Both branches take one type.
+      return typeof value === "number" || typeof value === "boolean"
+        ? (unified([value, evaluate(other, scope)])[0] ?? null)
+        : value;
     }
     case "operation":
       return operate(
@@ -127,8 +143,8 @@ const ARITHMETIC: Record<string, (a: number, b: number) => Value> = {
   "+": (a, b) => a + b,
   "-": (a, b) => a - b,
   "*": (a, b) => a * b,
-  "/": (a, b) => (Number.isInteger(a / b) ? a / b : UNKNOWN),
-  "%": (a, b) => (b === 0 ? UNKNOWN : a % b),
+  "/": (a, b) => a / b,
+  "%": (a, b) => a % b,
   "<": (a, b) => a < b,
   ">": (a, b) => a > b,
   "<=": (a, b) => a <= b,
@@ -148,7 +164,10 @@ function operate(operator: string, operands: Value[]): Value {
   if (operands.some(isUnknown)) return derived(operands, undecided ? { inferred: true } : {});
   if (operator === "!") return !asBoolean(a);
   if (operator === "&&" || operator === "||") return operands[operator === "&&" ? "every" : "some"](asBoolean);
-  return operands.length === 1 ? -asNumber(a) : (ARITHMETIC[operator]?.(asNumber(a), asNumber(b)) ?? UNKNOWN);
+  if (operands.length === 1) return -asNumber(a);
+  const result = ARITHMETIC[operator]?.(asNumber(a), asNumber(b)) ?? UNKNOWN;
+  // Terraform's numbers are more exact than doubles.
+  return typeof result === "number" && !Number.isSafeInteger(result) ? UNKNOWN : result;
 }
 
 /** Since 1.6, Terraform knows that many unknown values are not null, and what a template starts with. */

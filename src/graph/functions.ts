@@ -14,6 +14,7 @@ import {
   member,
   pairsOf,
   toSet,
+  unified,
 } from "./collections.js";
 
 type Implementation = (...args: Value[]) => Value;
@@ -51,7 +52,8 @@ const TAKE_UNKNOWNS: Record<string, Implementation> = {
   // Terraform's own layout of YAML is not modelled, so only the value inside is known.
   yamlencode: (value) => derived(value, { encodes: value }),
   jsonencode: (value) => {
-    if (unknownIn(value)) return derived(value, { encodes: value });
+    // JavaScript puts keys that are integers in its own order.
+    if (unknownIn(value) || /[{,]"\d+":/.test(toJson(value))) return derived(value, { encodes: value });
     return toJson(sorted(value)).replace(
       /[<>&\u2028\u2029]/g,
       (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
@@ -81,7 +83,7 @@ const TAKE_UNKNOWNS: Record<string, Implementation> = {
 /** These need the outline of each argument, and pass unknown members through. */
 const NEED_OUTLINE: Record<string, Implementation> = {
   "[*]": (value) => (Array.isArray(value) ? value : value === null ? [] : [value]),
-  tolist: (list) => (list === null ? null : [...asList(list)]),
+  tolist: (list) => (list === null ? null : unified(asList(list))),
   tomap: (map) => map,
   toset: (list) => (list === null ? null : toSet(asList(list))),
   length: (value) => (typeof value === "string" ? [...value].length : pairsOf(value).length),
@@ -162,7 +164,9 @@ const NEED_ALL: Record<string, Implementation> = {
   jsondecode: onText((text) => parseJson(text) ?? UNKNOWN),
   yamldecode: onText((text) => {
     const [first, ...rest] = readYaml(text);
-    return !first || first.error || rest.length > 0 ? UNKNOWN : first.value;
+    // Terraform reads octal and the like in its own way.
+    const odd = first?.numbers.some(({ text: digits }) => /^[-+]?0\w|_/.test(digits));
+    return !first || first.error || odd || rest.length > 0 ? UNKNOWN : first.value;
   }),
 };
 

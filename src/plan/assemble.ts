@@ -8,9 +8,23 @@ export interface Shape {
   child?(key: string, parent: ValueMap): Shape | undefined;
   /** Receives the finished value, which then is not added to its parent. */
   take?(value: Value): void;
+  /** Which members of a map to keep, here and below. Items of a list are always kept, as their positions matter. */
+  keeps?(value: Value): boolean;
 }
 
 export const KEEP: Shape = {};
+
+/** Leaves out the members that are null or empty. */
+export const SPARSE: Shape = {
+  keeps: (value) => value !== null && value !== "" && value !== EMPTY_LIST && value !== EMPTY_MAP,
+};
+
+/** Leaves out the branches of a mask that mark nothing, which is nearly all of them. */
+export const MARKS: Shape = { keeps: marks };
+
+function marks(value: Value): boolean {
+  return Array.isArray(value) ? value.some(marks) : value !== false && value !== EMPTY_MAP;
+}
 
 interface Token {
   name: string;
@@ -71,7 +85,11 @@ export class Assembler {
 
   private enter(frame: Frame, key: string): void {
     frame.key = key;
-    this.next = frame.shape.child ? frame.shape.child(key, frame.container as ValueMap) : KEEP;
+    this.next = frame.shape.child
+      ? frame.shape.child(key, frame.container as ValueMap)
+      : frame.shape.keeps
+        ? frame.shape
+        : KEEP;
   }
 
   private open(shape: Shape | undefined, list: boolean): void {
@@ -98,7 +116,7 @@ export class Assembler {
     else if (!top) return;
     else if (top.container === EMPTY_LIST) top.container = [value];
     else if (Array.isArray(top.container)) top.container.push(value);
-    else {
+    else if (top.shape.keeps?.(value) !== false) {
       if (top.container === EMPTY_MAP) top.container = newMap();
       top.container[top.key] = value;
     }

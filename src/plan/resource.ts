@@ -89,11 +89,18 @@ export function fromState(item: z.infer<typeof stateResource>, module: string | 
   };
 }
 
-/** Refresh turns many a null into an empty string, list or map. That is no drift. */
+function isUnset(value: Value | undefined): boolean {
+  return isBlank(value) || value === false || value === 0;
+}
+
+/** Refresh turns many a null into its type's zero value. That is no drift. */
 function drifted(before: Value | undefined, after: Value | undefined): boolean {
-  if (before === after || (isBlank(before) && isBlank(after))) return false;
-  if (isMap(before) && isMap(after))
-    return Object.keys({ ...before, ...after }).some((key) => drifted(before[key], after[key]));
+  if (before === after || (isUnset(before) && isUnset(after))) return false;
+  if (isMap(before) && isMap(after)) {
+    for (const key in before) if (drifted(before[key], after[key])) return true;
+    for (const key in after) if (!(key in before) && drifted(undefined, after[key])) return true;
+    return false;
+  }
   if (!Array.isArray(before) || !Array.isArray(after)) return !equal(before, after);
   return before.length !== after.length || before.some((item, index) => drifted(item, after[index]));
 }

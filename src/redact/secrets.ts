@@ -37,16 +37,17 @@ export class Secrets {
     const earlier = this.seen.get(secret);
     if (earlier === true || earlier === declared || /^(true|false|null|\s*|\(sensitive value\))$/i.test(secret)) return;
     this.seen.set(secret, declared);
-    const whole =
-      secret.length > LONGEST_ENCODED
-        ? [secret]
-        : [...spellingsOf(secret), ...(secret.length >= GRAM ? encodingsOf(secret) : [])];
-    for (const text of whole) this.index(text, declared);
     // The lines of a document are mostly its structure, so only its long unbroken ones count.
     const pieces = fragmentsOf(secret).filter((piece) =>
       secret.includes("\n") ? /^\S{12,}$/.test(piece) : piece.length >= GRAM,
     );
-    for (const piece of pieces) for (const text of spellingsOf(piece)) this.index(text, declared);
+    for (const piece of [secret, ...pieces]) {
+      const forms =
+        piece.length > LONGEST_ENCODED
+          ? [piece]
+          : [...spellingsOf(piece), ...(piece.length >= GRAM ? encodingsOf(piece) : [])];
+      for (const text of forms) this.index(text, declared);
+    }
   }
 
   /** Records a name that the plan shows openly. Hiding it would hide nothing, and would garble the report. */

@@ -29,7 +29,24 @@ export class ExpressionReader {
   }
 
   read(node: Node | undefined): Expression {
-    return this.term(partsOf(node));
+    return (node && this.simple(node)) ?? this.term(partsOf(node));
+  }
+
+  /** Most expressions are a plain string or a reference. Reading those from the text saves many slow calls into the tree. */
+  private simple({ startIndex: start, endIndex: end }: Node): Expression | undefined {
+    const text = this.origin.text.slice(start, end);
+    const rangeTo = (stop: number): Range | undefined => this.origin.rangeOf(start, stop);
+    if (/^(?:"[^"\\$%]*"|true|false|null|0|[1-9]\d{0,14})$/.test(text) && !/\p{Cc}/u.test(text))
+      return literal(JSON.parse(text), rangeTo(end));
+    if (text.length > 500 || !/^[a-z][\w-]*(?:\.[a-z_][\w-]*|\[\d{1,9}\])+$/i.test(text)) return undefined;
+    let target: Expression | undefined;
+    for (const { 0: step, 1: name = "", 2: index, index: offset } of text.matchAll(/\.?([\w-]+)|\[(\d+)\]/g)) {
+      const range = rangeTo(start + offset + step.length);
+      target = target
+        ? { kind: "get", target, key: literal(index ? Number(index) : name), range }
+        : { kind: "name", name, range };
+    }
+    return target;
   }
 
   /** The grammar lists a term's parentheses, attributes and indexes flat, beside the term. */

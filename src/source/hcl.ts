@@ -1,7 +1,8 @@
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
+import { setFlagsFromString } from "node:v8";
 import type { Node, Parser } from "web-tree-sitter";
-import { ExpressionReader, partsOf } from "./expression.js";
+import { ExpressionReader } from "./expression.js";
 import type { Attribute, Block, Body, Comment, Expression, Range, SourceFile } from "./syntax.js";
 
 declare const BUNDLED: true | undefined;
@@ -24,6 +25,8 @@ export class HclParser {
 
   static async create(): Promise<HclParser> {
     const { Language, Parser } = await import("web-tree-sitter");
+    // V8 spends 85 ms optimising the grammar's lexer, and holds up the exit for it. Not even 500 files earn that back.
+    setFlagsFromString("--liftoff-only");
     await Parser.init();
     const grammar =
       typeof BUNDLED === "undefined"
@@ -70,16 +73,18 @@ function readBody(reader: ExpressionReader, parent: Node): Body {
   const attributes = new Map<string, Attribute>();
   const blocks: Block[] = [];
   for (const node of parent.namedChildren.find(({ type }) => type === "body")?.namedChildren ?? []) {
-    if (node.type === "block") blocks.push(readBlock(reader, node));
-    if (node.type !== "attribute") continue;
-    const name = /^[^\s=/#]+/.exec(reader.text(node))?.[0] ?? "";
+    const { type } = node;
+    if (type === "block") blocks.push(readBlock(reader, node));
+    if (type !== "attribute") continue;
+    const range = reader.range(node);
+    const name = /^[^\s=/#]+/.exec(reader.origin.text.slice(node.startIndex, node.startIndex + 500))?.[0] ?? "";
     let expression: Expression | undefined;
     attributes.set(name, {
       name,
-      range: reader.range(node),
+      range,
       get expression(): Expression {
         try {
-          expression ??= reader.read(partsOf(node).at(-1));
+          expression ??= reader.read(node.lastNamedChild ?? undefined);
         } catch (error) {
           if (!(error instanceof RangeError)) throw error;
           // It nests deeper than the stack allows. A reference to no local makes every answer about it incomplete.
@@ -96,13 +101,17 @@ function readBody(reader: ExpressionReader, parent: Node): Body {
 }
 
 function readBlock(reader: ExpressionReader, node: Node): Block {
-  const names = node.namedChildren.filter(({ type }) => type === "identifier" || type === "string_lit");
-  const [type = "", ...labels] = names.map((name) => reader.text(name).replace(/^"|"$/g, ""));
+  // Most nested blocks are a bare word, which takes no look at the tree.
+  const bare = /^[\w-]+(?=[ \t]*\{)/.exec(reader.origin.text.slice(node.startIndex, node.startIndex + 100))?.[0];
+  const names = bare ? [] : node.namedChildren.filter(({ type }) => type === "identifier" || type === "string_lit");
+  const [type = bare ?? "", ...labels] = names.map((name) => reader.text(name).replace(/^"|"$/g, ""));
   let body: Body | undefined;
   return {
     type,
     labels,
-    header: reader.range(node, names.at(-1)),
+    header: bare
+      ? reader.origin.rangeOf(node.startIndex, node.startIndex + bare.length)
+      : reader.range(node, names.at(-1)),
     range: reader.range(node),
     get body(): Body {
       body ??= readBody(reader, node);

@@ -6,7 +6,7 @@ import { Config } from "../../src/config/config.js";
 import { type Settings, settingsSchema } from "../../src/config/schema.js";
 import { type AnalysisOptions, analyse } from "../../src/engine/analyse.js";
 import { check } from "../../src/engine/check.js";
-import { emptyPlan } from "../../src/plan/plan.js";
+import { emptyPlan, type Plan } from "../../src/plan/plan.js";
 import { readPlans } from "../../src/plan/read.js";
 import { newMap } from "../../src/plan/value.js";
 import { CASES, folder } from "./files.js";
@@ -30,6 +30,10 @@ export async function lint(input: string | object, options: LintOptions = {}) {
     wanted && existsSync(join(root, name)) ? (await readPlans(name, createReadStream(join(root, name))))[0] : undefined;
   const [json, log] = [await read("plan.json", options.plan), await read("plan-log.jsonl", options.log)];
   const plan = json ? { ...json, diagnostics: log?.diagnostics } : (log ?? emptyPlan(".", "sources", newMap()));
+  return lintPlan(plan, root, options);
+}
+
+export async function lintPlan(plan: Plan, root: string, options: LintOptions = {}) {
   const config = new Config(options.config && settingsSchema(RULES).parse(options.config));
   const analysis = await analyse([{ plan, root, config }], {
     source: true,

@@ -1,0 +1,159 @@
+// Usage: npm run bench [-- section...]. docs/performance.md describes each section and holds the current figures.
+import { cpSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { availableParallelism, cpus, tmpdir } from "node:os";
+import { join } from "node:path";
+import { faultyTeams, manyReleases, manySources, teams } from "./inputs.js";
+import { COMMAND, isInstalled, measure, target } from "./measure.js";
+
+const scratch = mkdtempSync(join(tmpdir(), "tfplan-lint-bench-"));
+const at = (name) => join(scratch, name);
+const lint = (cwd, ...flags) => ({ cwd, command: [...COMMAND, "plan.json", "--no-charts", ...flags] });
+const node = (cwd, script) => ({ cwd, command: [process.execPath, "-e", script] });
+
+const POLICY = `package main
+
+deny contains message if {
+	some change in input.resource_changes
+	"delete" in change.change.actions
+	message := change.address
+}
+`;
+
+function peers(cwd) {
+  writeFileSync(join(cwd, "policy.rego"), POLICY);
+  // Neither needs the network, and a namespace of their own keeps them off it.
+  const offline = (...command) => ({ cwd, command: ["unshare", "-rn", ...command], codes: [0, 1] });
+  const all = {
+    conftest: offline("conftest", "test", "--policy=policy.rego", "plan.json"),
+    checkov: offline(
+      "checkov",
+      "--file=plan.json",
+      "--framework=terraform_plan",
+      "--skip-download",
+      "--quiet",
+      "--compact",
+    ),
+  };
+  for (const name of Object.keys(all).filter((each) => !isInstalled(each)))
+    console.log(`| ${name} is not installed | | |`);
+  return Object.fromEntries(Object.entries(all).filter(([name]) => isInstalled(name)));
+}
+
+const SECTIONS = {
+  async start() {
+    const cwd = await teams(at("start"), 1);
+    const results = measure(
+      { "node -e 0": node(cwd, "0"), "54 KB plan": lint(cwd, "--no-source"), "54 KB plan, with sources": lint(cwd) },
+      21,
+    );
+    target(
+      "seconds for a small plan with sources",
+      results["54 KB plan, with sources"].seconds,
+      results["node -e 0"].seconds * 3 + 0.15,
+    );
+  },
+
+  async large() {
+    const [clean, faulty] = [await teams(at("100"), 2000), await faultyTeams(at("100-faulty"), 2000)];
+    const { conftest } = peers(clean);
+    const ours = {
+      "100 MB": lint(clean),
+      "100 MB, JSON report": lint(clean, "--format=json"),
+      "100 MB, all faulty": { ...lint(faulty), codes: [1] },
+      "100 MB, all faulty, JSON report": { ...lint(faulty, "--format=json"), codes: [1] },
+    };
+    const parse = node(clean, 'JSON.parse(require("fs").readFileSync("plan.json", "utf8"))');
+    const results = measure(
+      { "100 MB, JSON.parse": parse, ...(conftest && { "100 MB, conftest": conftest }), ...ours },
+      5,
+    );
+    for (const name of Object.keys(ours)) {
+      target(`${name}, times JSON.parse`, results[name].seconds / results["100 MB, JSON.parse"].seconds, 2.5);
+      if (conftest) target(`${name}, times conftest`, results[name].seconds / results["100 MB, conftest"].seconds, 0.2);
+      target(`${name}, MiB`, results[name].mebibytes, 300);
+    }
+  },
+
+  async checkov() {
+    const cwd = await teams(at("10"), 200);
+    const named = Object.entries({ "tfplan-lint": lint(cwd), ...peers(cwd) }).map(([name, job]) => [
+      `10 MB, ${name}`,
+      job,
+    ]);
+    measure(Object.fromEntries(named), 1);
+  },
+
+  async huge() {
+    for (const [label, make, codes] of [
+      ["", teams, [0]],
+      [", all faulty", faultyTeams, [1]],
+    ]) {
+      const job = async (count) => ({ ...lint(await make(at(`huge/${count}`), count)), codes });
+      const [small, large] = Object.values(
+        measure({ [`100 MB${label}`]: await job(2000), [`1 GB${label}`]: await job(20_000) }, 1),
+      );
+      target(`1 GB${label}, times 100 MB`, large.seconds / small.seconds, 12);
+      target(`1 GB${label}, MiB`, large.mebibytes, 1536);
+      rmSync(at("huge"), { recursive: true });
+    }
+  },
+
+  async plans() {
+    const one = await teams(at("plans/0"), 1);
+    for (let index = 1; index < 200; index++) cpSync(one, at(`plans/${index}`), { recursive: true });
+    const results = measure(
+      { "1 small plan": lint(one), "200 small plans": { cwd: at("plans"), command: [...COMMAND, ".", "--no-charts"] } },
+      5,
+    );
+    target(
+      "200 plans, times 200 runs",
+      results["200 small plans"].seconds / results["1 small plan"].seconds / 200,
+      0.2,
+    );
+    target("200 plans, MiB", results["200 small plans"].mebibytes, 300);
+  },
+
+  sources() {
+    const cwd = manySources(at("sources"), 500);
+    const [without, read] = Object.values(
+      measure({ "500 modules, no sources": lint(cwd, "--no-source"), "500 modules, with sources": lint(cwd) }, 5),
+    );
+    target("seconds added by 500 source files", read.seconds - without.seconds, 2);
+  },
+
+  charts() {
+    if (!isInstalled("helm")) return console.log("| helm is not installed | | |");
+    const cwd = manyReleases(at("charts"), 50);
+    const helm = `seq 50 | xargs -P ${availableParallelism()} -I N helm template shop ./chart -n team-N --set team=team-N`;
+    const jobs = {
+      "50 helm template runs": { cwd, command: ["sh", "-c", helm] },
+      "50 releases, rendered": { cwd, command: [...COMMAND, "plan.json", "--fail-on-unchecked"] },
+    };
+    const [bare, rendered] = Object.values(measure(jobs, 5));
+    target("50 releases, times helm", rendered.seconds / bare.seconds, 1.3);
+  },
+
+  async joins() {
+    // A team has 5 objects, whose Ingress, Service, Deployment and ConfigMap refer to each other.
+    const jobs = {
+      "5 objects": lint(await teams(at("j0"), 1)),
+      "1,000 objects": lint(await teams(at("j1"), 200)),
+      "10,000 objects": lint(await teams(at("j2"), 2000)),
+    };
+    const [base, small, large] = Object.values(measure(jobs, 3));
+    target(
+      "10,000 objects, times 1,000, less start-up",
+      (large.seconds - base.seconds) / (small.seconds - base.seconds),
+      12,
+    );
+  },
+};
+
+console.log(
+  `Node ${process.version}, ${availableParallelism()} cores of ${cpus()[0].model}\n\n| Run | Median time | Peak memory |\n| --- | --- | --- |`,
+);
+try {
+  for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SECTIONS)) await SECTIONS[name]();
+} finally {
+  rmSync(scratch, { recursive: true });
+}

@@ -1,0 +1,80 @@
+import { expect, test } from "vitest";
+import { lint } from "../support/lint.js";
+import { type change, create, plan, release, replace, UNKNOWN, update } from "../support/plan.js";
+
+async function lines(item: ReturnType<typeof change>) {
+  const { plans } = await lint(plan([item]), { charts: false });
+  return plans[0]?.changes[0]?.diff.map(
+    ({ path, before, after, forcesReplacement }) =>
+      `${path}: ${before ?? "-"} > ${after ?? "-"}${forcesReplacement ? " !" : ""}`,
+  );
+}
+
+test.each([
+  [
+    "only what changes",
+    update("a_x.y", { a: 1, b: { c: "x", d: [] }, e: null }, { b: { c: "y", d: null }, e: "" }),
+    ['b.c: "x" > "y"'],
+  ],
+  [
+    "what a new resource sets",
+    create("a_x.y", { a: 1, b: null, id: UNKNOWN }),
+    ["a: - > 1", "id: - > (known after apply)"],
+  ],
+  ["what forces a replacement", replace("a_x.y", { name: "a" }, { name: "b" }), ['name: "a" > "b" !']],
+  [
+    "one insertion as one line",
+    update("a_x.y", { l: ["a", "b", "c"] }, { l: ["new", "a", "b", "c"] }),
+    ['l[0]: - > "new"'],
+  ],
+  ["inside JSON", update("a_x.y", { p: '{"a":[1],"b":2}' }, { p: '{"b":3,"a":[1]}' }), ["p.b: 2 > 3"]],
+  ["inside YAML", update("a_x.y", { p: "l:\n- a\nk: 1\n" }, { p: "l:\n- a\n- b\nk: 1\n" }), ['p.l[1]: - > "b"']],
+  [
+    "a change of layout alone",
+    update("a_x.y", { p: '{"a":1}' }, { p: '{ "a": 1 }' }),
+    ["p: (same data) > (same data, written differently)"],
+  ],
+  ["text line by line", update("a_x.y", { s: "one\ntwo\n" }, { s: "one\n2\n" }), ['s: "two" > -', 's: - > "2"']],
+  [
+    "a marked value as sensitive",
+    update("a_x.y", { v: "a" }, { v: "b" }, { sensitive: { v: true } }),
+    ["v: (sensitive) > (sensitive)"],
+  ],
+  [
+    "an unmarked password as sensitive",
+    update("a_x.y", { c: '[{"name":"DB_PASSWORD","value":"a"}]' }, { c: '[{"name":"DB_PASSWORD","value":"b"}]' }),
+    ["c[0].value: (sensitive) > (sensitive)"],
+  ],
+  [
+    "Helm values key by key, wherever they are given",
+    update("helm_release.r", release({ values: ["image:\n  tag: v1\nreplicas: 2\n"] }), {
+      values: ["replicas: 2\n"],
+      set: [{ name: "image.tag", value: "v2" }],
+    }),
+    ['values.image.tag: "v1" > "v2"'],
+  ],
+  [
+    "no Helm value as removed when a document is unknown",
+    update("helm_release.r", release({ values: ["a: 1\n"] }), { values: [UNKNOWN] }),
+    ["values: - > (known after apply)"],
+  ],
+])("shows %s", async (_name, item, expected) => {
+  expect(await lines(item)).toEqual(expected);
+});
+
+test("drift is listed only where it bears on the plan, and is never counted as a change", async () => {
+  const drift = [
+    update("a_x.changed", { n: 1 }, { n: 2 }),
+    update("a_x.unrelated", { n: 1 }, { n: 2 }),
+    update("a_x.read", { n: 1 }, { n: 2 }),
+    update("a_x.noise", { n: null }, { n: [] }),
+  ];
+  const changes = [update("a_x.changed", { n: 2 }, { n: 1 }), update("a_x.noise", { m: 1 }, { m: 2 })];
+
+  const report = await lint(
+    plan(changes, { resource_drift: drift, relevant_attributes: [{ resource: "a_x.read", attribute: ["n"] }] }),
+  );
+
+  expect(report.plans[0]?.drift.map(({ address }) => address)).toEqual(["a_x.changed", "a_x.read"]);
+  expect(report.summary).toMatchObject({ update: 2, drift: 4 });
+});

@@ -1,0 +1,83 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { Graph } from "../../src/graph/graph.js";
+import { toJson } from "../../src/plan/format.js";
+import { emptyPlan } from "../../src/plan/plan.js";
+import { isUnknown, newMap } from "../../src/plan/value.js";
+import { Sources } from "../../src/source/files.js";
+import { type Files, folder, ROOT } from "../support/files.js";
+
+const sources = await Sources.create();
+const LATER = "(known after apply)";
+
+/** `random_id.r.hex` is unknown to Terraform. */
+function evaluated(expression: string, files: Files = {}) {
+  const root = folder({ "main.tf": `resource "random_id" "r" {}\nlocals {\n  x = ${expression}\n}\n`, ...files });
+  return new Graph(emptyPlan(".", "sources", newMap()), sources, root).moduleAt([])!.resolve("local.x");
+}
+
+const plain = (expression: string, files?: Files) => JSON.parse(toJson(evaluated(expression, files)));
+
+const recorded = readFileSync(join(ROOT, "fixtures/vectors/expressions.jsonl"), "utf8")
+  .trim()
+  .split("\n")
+  .map((line) => JSON.parse(line));
+/** What Terraform works out and we leave unknown. */
+const NOT_MODELLED = ["0.1 + 0.2", '"${1e21}"', 'jsonencode({ "10" = 1, "9" = 2 })', 'yamldecode("a: 010\\nb: 1_000")'];
+
+test.each(recorded)("$expression gives what terraform console gives", ({ expression, value }) => {
+  expect(plain(expression)).toEqual(NOT_MODELLED.includes(expression) ? LATER : value);
+});
+
+test.each([
+  ["<<-EOT\n    a: ${1}\n      b\n\n    c\n  EOT", "a: 1\n  b\n\nc\n"],
+  ["<<EOT\n  a\\n\nEOT", "  a\\n\n"],
+  ["<<-EOT\n  %{ for v in [1, 2] ~}\n  - ${v}\n  %{ endfor ~}\n  EOT", "- 1\n- 2\n"],
+  ['merge({ a = "x" }, { b = random_id.r.hex })', { a: "x", b: LATER }],
+  ["[for k, v in { a = random_id.r.hex } : k]", ["a"]],
+  ['cidrsubnet("10.0.0.0/8", 8, 1)', LATER],
+  ['replace("aaa", "/(a+)+$/", "b")', LATER],
+  ["local.x", LATER],
+  ["[for a in range(1000) : [for b in range(1000) : [for c in range(1000) : c]]]", LATER],
+])("%j", (expression, value) => {
+  expect(plain(expression)).toEqual(value);
+});
+
+test("a template file is filled in, and a file is read as it is", () => {
+  const files = { "t.tftpl": "a: ${a}\n%{ if b }b: 1%{ endif }", "d/x.yaml": "${x}", "d/y.txt": "" };
+
+  expect(
+    plain(
+      '[templatefile("${path.module}/t.tftpl", { a = 1, b = true }), file("d/x.yaml"), fileset("d", "*.yaml")]',
+      files,
+    ),
+  ).toEqual(["a: 1\nb: 1", "${x}", ["x.yaml"]]);
+});
+
+test("a variable takes its type, its optional defaults and its tfvars", () => {
+  const files = {
+    "v.tf":
+      'variable "v" {\n  type = map(object({ n = string, o = optional(set(string), ["b", "a"]) }))\n  default = {}\n}\n',
+    "terraform.tfvars": "v = { k = { n = 1 } }\n",
+  };
+
+  expect(plain("var.v", files)).toEqual({ k: { n: "1", o: ["a", "b"] } });
+});
+
+test.each([
+  ["toset([random_id.r.hex])", true],
+  ['length(toset([random_id.r.hex, "a"]))', true],
+  ["compact([random_id.r.hex])", true],
+  ["try({ a = random_id.r.hex }, {})", true],
+  ["random_id.r.id != null ? 1 : 0", true],
+  ["md5(random_id.r.hex)", true],
+  // Terraform knows these, or may.
+  ['"x-${random_id.r.hex}" != ""', false],
+  ["random_id.r.byte_length", false],
+  ["provider::x::f(random_id.r.hex)", false],
+])("%s is certainly unknown to Terraform: %s", (expression, certain) => {
+  const value = evaluated(expression);
+
+  expect(isUnknown(value) && value.hints.origin?.block === "random_id.r" && !value.hints.inferred).toBe(certain);
+});
