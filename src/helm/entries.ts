@@ -2,7 +2,17 @@ import { crc32 } from "node:zlib";
 import type { Step } from "../graph/trace.js";
 import { HOLE, reopenHoles, textWithHoles } from "../plan/holes.js";
 import { type Mask, maskAt } from "../plan/mask.js";
-import { at, isMap, isUnknown, listAt, newMap, type Unknown, type Value, type ValueMap } from "../plan/value.js";
+import {
+  at,
+  ExactNumber,
+  isMap,
+  isUnknown,
+  listAt,
+  newMap,
+  type Unknown,
+  type Value,
+  type ValueMap,
+} from "../plan/value.js";
 import { readYaml } from "../plan/yaml.js";
 import { type Major, type Parsed, parseSet, typed } from "./set-parser.js";
 
@@ -77,25 +87,33 @@ export function entriesOf(
 
 /** Provider 3 reads `name: value` as YAML, and stores it under the whole name. */
 function applyLiteral({ name, value }: SetEntry, into: ValueMap): Parsed {
+  if (/[\n\r]/.test(name))
+    return { assignments: [], failure: { kind: "limit", message: "its name runs over several lines" } };
   const [document] = isUnknown(value) ? [] : readYaml(`${name}: ${value}`);
   if (document?.error)
     return {
       assignments: [],
       failure: { kind: document.error.certain ? "syntax" : "limit", message: document.error.message },
     };
-  const stored = isUnknown(value) ? value : (at(document?.value, name) ?? null);
+  const read = document?.value ?? null;
+  const stored = isUnknown(value) ? value : copy(isMap(read) ? (read[name] ?? null) : read, true);
   into[name] = copy(stored);
   return { assignments: [{ path: [name], value: stored }] };
 }
 
-export function copy(value: Value): Value {
-  if (Array.isArray(value)) return value.map(copy);
-  return isMap(value) ? newMap(Object.entries(value).map(([key, item]) => [key, copy(item)])) : value;
+/** With `floats`, as Helm holds a value that it has read from YAML. */
+export function copy(value: Value, floats = false): Value {
+  if (Array.isArray(value)) return value.map((item) => copy(item, floats));
+  if (isMap(value)) return newMap(Object.entries(value).map(([key, item]) => [key, copy(item, floats)]));
+  return floats && value instanceof ExactNumber ? Number(value.digits) : value;
 }
 
 /** Applies an entry to a tree, changing it. With no tree, shows what the entry does on its own. */
 export function applyEntry(entry: SetEntry, major: Major, into: ValueMap = newMap()): Parsed {
   if (entry.type === "literal") return applyLiteral(entry, into);
+  // Provider 2 is handed nil for a `set_list` block in which all is empty, and crashes on it.
+  if (major === 2 && entry.name === "" && entry.argument === "set_list" && valueText(entry) === "{}")
+    return { assignments: [], failure: { kind: "syntax", message: "the entry is empty" } };
   const convert = (text: string): Value =>
     entry.type === "string" || text.includes(HOLE) ? reopenHoles(text) : typed(text);
   return parseSet(`${entry.name}=${valueText(entry)}`, into, major, convert);

@@ -34,7 +34,7 @@ function mergeInto(base: ValueMap, over: ValueMap): void {
   for (const [key, value] of Object.entries(over)) {
     const existing = base[key];
     if (isMap(existing) && isMap(value)) mergeInto(existing, value);
-    else base[key] = copy(value);
+    else base[key] = copy(value, true);
   }
 }
 

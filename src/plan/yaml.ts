@@ -1,6 +1,7 @@
 import {
   type Document,
   isAlias,
+  isCollection,
   isScalar,
   isSeq,
   isMap as isYamlMap,
@@ -44,12 +45,26 @@ const SHARED_ERRORS: Record<string, string> = {
   UNEXPECTED_TOKEN: "there is text where none can follow",
 };
 
+// biome-ignore lint/suspicious/noControlCharactersInRegex: these are what it looks for
+const REFUSED_CHARACTERS = /[\0-\x08\v\f\x0e-\x1f\x7f-\x84\x86-\x9f\ufffe\uffff]|(?<![^\n])\t/g;
+
+/** An escaped single quote, the line ends of Unicode, and the header of a block on a line of its own. */
+const ONLY_GO_READS = /\\'|[\x85\u2028\u2029]|^ *[|>][-+\d]*\s*$/m;
+
+/** The types that a tag can ask for, as `typeof` names them. */
+const TAGGED_TYPES: Record<string, RegExp> = {
+  int: /number|object/,
+  float: /number|object/,
+  bool: /boolean/,
+  null: /object/,
+};
+
 /** YAML 1.1 as go-yaml resolves it: `yes` is true and `0755` is octal, but `1:30` and dates stay strings. */
 export function plainScalar(text: string): Value {
   if (/^(|~|null|Null|NULL)$/.test(text)) return null;
   if (/^(y|Y|yes|Yes|YES|on|On|ON|true|True|TRUE)$/.test(text)) return true;
   if (/^(n|N|no|No|NO|off|Off|OFF|false|False|FALSE)$/.test(text)) return false;
-  if (!/^[-+.\d]/.test(text) || text.length > 400) return text;
+  if (!/^([-+\d]|\.\d)/.test(text) || text.length > 400) return text;
   const digits = text.replaceAll("_", "");
   const [, sign, integer] = /^([-+]?)(0x[\da-f]+|0b[01]+|0o?[0-7]+|[1-9]\d*|0)$/i.exec(digits) ?? [];
   if (integer) return numberFrom(String(BigInt(integer.replace(/^0(?=\d)/, "0o")) * (sign === "-" ? -1n : 1n)));
@@ -58,13 +73,49 @@ export function plainScalar(text: string): Value {
     : text;
 }
 
+function isEnclosed(node: unknown): boolean {
+  return isCollection(node) ? node.flow === true : isScalar(node) && node.type?.startsWith("QUOTE") === true;
+}
+
 class Reader {
   readonly duplicates: { path: Path; lines: [number, number] }[] = [];
   readonly numbers: { path: Path; text: string }[] = [];
   private readonly anchors = new Map<string, { value: Value; size: number }>();
+  /** The quoted values and flow collections, in which alone a line may start with a tab. */
+  private readonly enclosed: [start: number, end: number][] = [];
   private size = 0;
 
   constructor(private readonly text: string) {}
+
+  private get enclosedUntil(): number {
+    return this.enclosed.at(-1)?.[1] ?? 0;
+  }
+
+  private followsDashAndTab(offset: number): boolean {
+    return /^[ -]*- *\t/.test(this.text.slice(this.text.lastIndexOf("\n", offset) + 1, offset));
+  }
+
+  /** Go cannot find the indent of a block that starts with a tab, and ends a word inside brackets at other signs. */
+  private checkWord({ type, source = "", range }: Scalar): void {
+    const [start = 0, end = 0] = range ?? [];
+    if (type?.startsWith("BLOCK") && /^.*\n\s*?\t/.test(this.text.slice(start, end)))
+      throw new Refusal("a tab is used for indentation", start, false);
+    if (type !== "PLAIN" || start >= this.enclosedUntil) return;
+    if (source.includes("?"))
+      throw new Refusal('an unquoted value inside brackets holds "?"', start, source[0] !== "?");
+    if (source[0] === ":" || /^:\S/.test(this.text.slice(end, end + 2)))
+      throw new Refusal("a colon inside brackets has no space after it", start, false);
+  }
+
+  /** Refuses the characters that Go refuses and YAML 1.2 does not. */
+  checkCharacters(start: number, end: number): void {
+    for (const { 0: found, index } of this.text.slice(start, end).matchAll(REFUSED_CHARACTERS)) {
+      const offset = start + index;
+      if (!found.endsWith("\t")) throw new Refusal("there is a control character", offset);
+      if (!this.enclosed.some(([from, to]) => from < offset && offset < to))
+        throw new Refusal("a tab is used for indentation", offset);
+    }
+  }
 
   lineAt(offset: number): number {
     return this.text.slice(0, offset).split("\n").length;
@@ -77,6 +128,11 @@ class Reader {
     const sizeBefore = this.size++;
     if (path.length > LIMITS.nesting)
       throw new Refusal(`it nests deeper than the limit of ${LIMITS.nesting} levels`, offset, false);
+    if (anchor && !/^[\w-]+$/.test(anchor))
+      throw new Refusal("an unquoted value starts with &, and what follows is no anchor's name", offset, false);
+    if (typeof path.at(-1) === "number" && offset >= this.enclosedUntil && this.followsDashAndTab(offset))
+      throw new Refusal("a tab follows the dash of a list item", offset);
+    if (range && offset >= this.enclosedUntil && isEnclosed(node)) this.enclosed.push([offset, range[1]]);
     let value: Value = null;
     if (isAlias(node)) value = this.alias(node.source, offset);
     else if (isScalar(node)) value = this.scalar(node, path);
@@ -97,9 +153,27 @@ class Reader {
 
   private scalar(node: Scalar, path: Path): Value {
     const text = node.source ?? String(node.value ?? "");
-    const typed = node.tag ? /:(int|float|bool|null)$/.test(node.tag) : node.type === "PLAIN";
-    const value = typed ? plainScalar(text) : text;
-    if (typed && /^[-+.\d]/.test(text) && typeof value !== "string") this.numbers.push({ path, text });
+    const [start = 0, end = 0] = node.range ?? [];
+    this.checkWord(node);
+    if (node.type === "QUOTE_DOUBLE") {
+      for (const [sequence] of this.text.slice(start, end).matchAll(/\\(ud[89a-f]|.)/gi))
+        if (sequence === "\\/" || (sequence.length > 2 && sequence[1] === "u"))
+          throw new Refusal("a double-quoted value has an escape that JSON allows and this YAML does not", start);
+    }
+    const tag = /^tag:yaml.org,2002:(\w+)$/.exec(node.tag ?? "")?.[1] ?? "";
+    if (tag === "binary") return Buffer.from(text, "base64").toString();
+    const wanted = Object.hasOwn(TAGGED_TYPES, tag) ? TAGGED_TYPES[tag] : undefined;
+    if (!wanted && (node.tag || node.type !== "PLAIN")) {
+      // Go adds no line end to a block that has none.
+      const unended =
+        node.type?.startsWith("BLOCK") && end === this.text.length && /\S[ \t]*$/.test(this.text.slice(-200));
+      return unended ? text.replace(/\n$/, "") : text;
+    }
+    if (/^([-+]?\.(inf|Inf|INF)|\.(nan|NaN|NAN))$/.test(text))
+      throw new Refusal("an unquoted value is infinity or not-a-number, which JSON cannot hold", start);
+    const value = plainScalar(text);
+    if (wanted && !wanted.test(typeof value)) throw new Refusal("a value does not fit its tag", start);
+    if (/^[-+.\d]/.test(text) && typeof value !== "string") this.numbers.push({ path, text });
     return value;
   }
 
@@ -110,11 +184,26 @@ class Reader {
       const offset = (pair.key as Node | null)?.range?.[0] ?? 0;
       if (isYamlMap(pair.key) || isSeq(pair.key))
         throw new Refusal("an unquoted value starts with {{, which makes a map a key", offset);
-      const plain = isScalar(pair.key) && pair.key.type === "PLAIN" ? pair.key.source : undefined;
-      const key = String(plain === undefined ? this.read(pair.key, path) : plainScalar(plain));
+      const plain =
+        isScalar(pair.key) && pair.key.type === "PLAIN" && !pair.key.anchor && !pair.key.tag
+          ? pair.key.source
+          : undefined;
+      const keyEnd = offset < this.enclosedUntil ? (pair.key as Node | null)?.range?.[1] : undefined;
+      if (
+        keyEnd &&
+        (this.text.slice(offset, keyEnd).includes("\n") || /^\s*\n\s*:/.test(this.text.slice(keyEnd, keyEnd + 80)))
+      )
+        throw new Refusal("a key inside brackets runs over several lines", offset, false);
+      if (plain !== undefined) this.checkWord(pair.key as Scalar);
+      const name = plain === undefined ? this.read(pair.key, path) : plainScalar(plain);
+      if (name === null) throw new Refusal("a key is empty or an unquoted null", offset);
+      const key = String(name);
       const value = this.read(pair.value, plain === "<<" ? path : [...path, key]);
       if (plain === "<<") {
-        for (const merged of [value].flat().reverse()) if (isMap(merged)) Object.assign(map, merged);
+        for (const merged of [value].flat().reverse()) {
+          if (!isMap(merged)) throw new Refusal("<< merges something that is not a map", offset);
+          Object.assign(map, merged);
+        }
         continue;
       }
       const [start, end] = (pair.value as Node | null)?.range ?? [0, 0];
@@ -138,17 +227,34 @@ function toDocument(text: string, parsed: Document.Parsed): YamlDocument {
       // Go accepts a quoted value or a flow collection whose later lines are indented too little.
       const lenient = /closing .quote|sufficiently indented|Flow (map|sequence)/.test(message);
       const known = SHARED_ERRORS[code];
+      if (endsEarly(text, parsed, pos[1]))
+        throw new Refusal("the mapping has ended, and what follows it may be dropped", pos[0], false);
       throw new Refusal(
         known ?? "it uses YAML that tfplan-lint cannot read",
         pos[0],
-        known !== undefined && !(lenient && closesLater(text, message)),
+        known !== undefined && !(lenient && closesLater(text, message)) && !ONLY_GO_READS.test(text),
       );
     }
-    return { value: reader.read(parsed.contents, []), duplicates: reader.duplicates, numbers: reader.numbers };
+    const { explicit, version } = parsed.directives.yaml;
+    if (explicit && version !== "1.1") throw new Refusal("it asks for a YAML version other than 1.1", 0);
+    const value = reader.read(parsed.contents, []);
+    reader.checkCharacters(parsed.range[0], parsed.range[1]);
+    return { value, duplicates: reader.duplicates, numbers: reader.numbers };
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     return refused(error.message, reader.lineAt(error.offset), error.certain);
   }
+}
+
+/** Go stops at the end of the top mapping: after its closing brace, or before a line that is indented less. */
+function endsEarly(text: string, { range }: Document.Parsed, errorEnd: number): boolean {
+  const lineEnd = text.indexOf("\n", errorEnd);
+  const lines = text.slice(text.lastIndexOf("\n", range[0]) + 1, lineEnd < 0 ? undefined : lineEnd).split("\n");
+  // Comments, directives, the start of the document, and a tag or anchor on the whole of it.
+  const [first = "", ...rest] = lines.filter((line) => !/^(%|(---)?\s*([!&]\S*\s*)?(#|$))/.test(line));
+  const indent = first.search(/[^ ]/);
+  if (first[indent] === "{" && first[indent + 1] !== "{") return lines.some((line) => line.includes("}"));
+  return rest.some((line) => line.search(/[^ ]/) < indent);
 }
 
 /** Whether every quote or bracket of the kind that a message is about has a partner somewhere in the text. */
@@ -172,7 +278,8 @@ export function readYaml(text: string): readonly YamlDocument[] {
   if (!documents) {
     try {
       const options = { schema: "failsafe", uniqueKeys: false, prettyErrors: false, logLevel: "error" } as const;
-      documents = parseAllDocuments(text, options).map((parsed) => toDocument(text, parsed));
+      const lines = text.replace(/\r(?!\n)/g, "\n");
+      documents = parseAllDocuments(lines, options).map((parsed) => toDocument(lines, parsed));
     } catch (error) {
       if (!(error instanceof RangeError)) throw error;
       documents = [refused(`it nests deeper than the limit of ${LIMITS.nesting} levels`, 1, false)];
