@@ -21,7 +21,9 @@ export interface ShownValues {
 }
 
 function withoutStrays(value: Value, strays: readonly Path[], kept: readonly Path[], path: Path = []): Value {
-  if (!isMap(value) || strays.length === 0) return value;
+  if (strays.length === 0) return value;
+  if (Array.isArray(value)) return value.map((item, index) => withoutStrays(item, strays, kept, [...path, index]));
+  if (!isMap(value)) return value;
   const isStray = (below: Path): boolean =>
     strays.some((stray) => startsWith(stray, below)) && !kept.some((own) => startsWith(own, below));
   return newMap(
@@ -31,7 +33,7 @@ function withoutStrays(value: Value, strays: readonly Path[], kept: readonly Pat
   );
 }
 
-export function shownValues({ values }: Release, secrets: Secrets): ShownValues {
+export function shownValues({ values, major }: Release, secrets: Secrets): ShownValues {
   const isSecret = (text: string): boolean => secrets.touches(text);
   const remarks = [
     ...values.items.filter(isUnusable).map(({ index }) => `values[${index}] is not a YAML mapping that can be read.`),
@@ -48,7 +50,7 @@ export function shownValues({ values }: Release, secrets: Secrets): ShownValues 
     return leaf === null || typeof leaf === "boolean" || !isSecret(String(leaf)) ? leaf : secrets.value(String(leaf));
   });
   const own = values.entries.flatMap(({ assignments }) => assignments.slice(0, 1).map(({ path }) => path));
-  return { tree: withKeysRedacted(withoutStrays(hidden, strayPaths(values, isSecret), own), secrets), remarks };
+  return { tree: withKeysRedacted(withoutStrays(hidden, strayPaths(values, major, isSecret), own), secrets), remarks };
 }
 
 function withKeysRedacted(value: Value, secrets: Secrets): Value {
@@ -73,11 +75,12 @@ export function annotatedYaml(subject: Subject, release: Release, tree: Value): 
       for (const [index, item] of node.items.entries()) annotate(item, [...path, index]);
     else if (path.length > 0 && at(release.values.tree, ...path) !== undefined) {
       const source = sourceOf(release.values, path);
+      // Nothing sets the nulls that fill a list up to an index.
+      if (!source) return;
       const range = follow(subject, valuePointer(release, path, "value")).primary?.range;
       const where = range ? ` at ${shownPath(range.file.path)}:${positionOf(range.file, range.start).line}` : "";
       if (!isScalar(node)) Object.assign(node as Node, { flow: true });
-      (node as Node).comment =
-        ` ${source && "argument" in source ? source.argument : `values[${source?.index}]`}${where}`;
+      (node as Node).comment = ` ${"argument" in source ? source.argument : `values[${source.index}]`}${where}`;
     }
   };
   annotate(document.contents, []);
