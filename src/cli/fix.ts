@@ -3,7 +3,8 @@ import { shownPath, withoutLiterals } from "../engine/locate.js";
 import { changesFor, patchOf, writeChange } from "../fix/apply.js";
 import { causeOf, InputError } from "../plan/limits.js";
 import { plural } from "../report/tally.js";
-import { inertLine } from "../report/text.js";
+import { inertLine, linesOf } from "../report/text.js";
+import { textOf } from "../source/syntax.js";
 import { secrets, warn } from "./failure.js";
 import { print } from "./output.js";
 
@@ -11,10 +12,23 @@ import { print } from "./output.js";
 export async function showFixes({ edits }: Checked): Promise<void> {
   const changes = changesFor(edits.values());
   const lines = changes.flatMap((change) => patchOf(change, shownPath(change.file.path)).split("\n").slice(0, -1));
+  // Escaping gives a secret a spelling by which it is not known.
+  const secret = new Set(
+    [...edits.values()].flatMap(({ range, text, sensitive }) =>
+      sensitive ? [textOf(range), text].flatMap(linesOf) : [],
+    ),
+  );
+  const hide = (code: string): string =>
+    [...secret].reduce((rest, each) => rest.replaceAll(each, () => withoutLiterals(each, true)), code);
+  const redacted = lines.map((line) => {
+    const [, sign = "", code = "", end = ""] = /^(.)(.*?)(\r?)$/s.exec(line) ?? [];
+    return sign + secrets.data(withoutLiterals(hide(code), false)) + end;
+  });
   // Tabs and line ends stay, so that the diff can be applied.
-  const safe = (line: string): string =>
-    secrets.data(line[0] + withoutLiterals(line.slice(1), false)).replace(/[^\t\r]+|\r(?!$)/g, inertLine);
-  await print(lines.map((line) => `${safe(line)}\n`));
+  const shown = redacted.map((line) => line.replace(/[^\t\r]+|\r(?!$)/g, inertLine));
+  await print(shown.map((line) => `${line}\n`));
+  if (shown.some((line, index) => line !== lines[index]))
+    warn("Parts of this diff are hidden, so it cannot be applied as a patch. Use --fix.");
   warn(changes.length > 0 ? `--fix would change ${plural(changes.length, "file")}.` : "--fix would change nothing.");
 }
 

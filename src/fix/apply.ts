@@ -1,6 +1,5 @@
-import { readFileSync } from "node:fs";
+import { chmodSync, chownSync, readFileSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { createTwoFilesPatch } from "diff";
-import writeFileAtomic from "write-file-atomic";
 import type { Range, SourceFile } from "../source/syntax.js";
 
 interface TextEdit {
@@ -9,6 +8,7 @@ interface TextEdit {
 }
 
 export interface FileChange {
+  /** With its symbolic links resolved. */
   readonly file: SourceFile;
   /** The byte-order mark that the file starts with, if any. */
   readonly mark: string;
@@ -16,7 +16,9 @@ export interface FileChange {
   readonly applied: ReadonlySet<TextEdit>;
 }
 
-function changeOf(file: SourceFile, edits: TextEdit[]): FileChange | undefined {
+function changeOf(path: string, edits: TextEdit[]): FileChange | undefined {
+  const file = { path, text: edits[0]?.range.file.text ?? "" };
+  if (edits.some(({ range }) => range.file.text !== file.text)) return undefined;
   // Only a file that is still exactly the UTF-8 which was read can be written back with nothing else changed.
   const bytes = readFileSync(file.path);
   const mark = ["", "\ufeff"].find((each) => bytes.equals(Buffer.from(each + file.text)));
@@ -41,19 +43,29 @@ function changeOf(file: SourceFile, edits: TextEdit[]): FileChange | undefined {
 }
 
 export function changesFor(edits: Iterable<TextEdit>): FileChange[] {
-  const all = [...edits];
-  const files = new Map(all.map(({ range: { file } }) => [file.path, file]));
-  return [...files.values()].flatMap(
-    (file) =>
-      changeOf(
-        file,
-        all.filter(({ range }) => range.file.path === file.path),
-      ) ?? [],
-  );
+  // Several root modules can link to one file.
+  const byFile = new Map<string, TextEdit[]>();
+  for (const edit of edits) {
+    const path = realpathSync(edit.range.file.path);
+    if (!byFile.has(path)) byFile.set(path, []);
+    byFile.get(path)?.push(edit);
+  }
+  return [...byFile].flatMap(([path, each]) => changeOf(path, each) ?? []);
 }
 
-export function writeChange({ file, mark, text }: FileChange): void {
-  writeFileAtomic.sync(file.path, mark + text);
+/** The file is replaced whole or not at all, and keeps its mode and its owner. */
+export function writeChange({ file: { path }, mark, text }: FileChange): void {
+  const { mode, uid, gid } = statSync(path);
+  const temporary = `${path}.${process.pid}.tmp`;
+  writeFileSync(temporary, "", { flag: "wx", mode: 0o600 });
+  try {
+    writeFileSync(temporary, mark + text, { flush: true });
+    if (process.getuid?.() === 0) chownSync(temporary, uid, gid);
+    chmodSync(temporary, mode);
+    renameSync(temporary, path);
+  } finally {
+    rmSync(temporary, { force: true });
+  }
 }
 
 export function patchOf({ file, mark, text }: FileChange, name: string): string {
