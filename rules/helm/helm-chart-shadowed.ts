@@ -11,7 +11,9 @@ export const helmChartShadowed = defineRule({
   *check({ releases, localCharts }) {
     for (const release of releases.after.values()) {
       const [chart, repository] = [textAt(release.attributes, "chart"), textAt(release.attributes, "repository")];
-      if (!localCharts.has(release) || !repository?.includes("://") || !chart || /[/\\]/.test(chart)) continue;
+      // The provider joins an OCI repository to the chart's name, which then is no path.
+      const looksOnDisk = repository?.includes("://") && !repository.startsWith("oci://");
+      if (!localCharts.has(release) || !looksOnDisk || !chart || /[/\\]/.test(chart)) continue;
       yield {
         title: `The folder "${chart}" will be installed as ${release.label}, not the repository's chart`,
         at: { address: release.resource.address, path: ["chart"] },

@@ -12,12 +12,15 @@ function isSpelt(path: Path, written: string, printed: string): boolean {
   return /^0\d/.test(written) ? !/mode|mask|perm/i.test(key) : /(tag|version|release|revision|id)$/i.test(key);
 }
 
-function isPrinted(objects: Value[], printed: string): boolean {
+function isPrinted(objects: readonly { value: Value }[], printed: string): boolean {
   const token = new RegExp(`(?<![\\d.])${printed.replace(/[.+]/g, "\\$&")}(?![\\d.])`);
   let found = false;
-  eachLeaf(objects, (leaf) => {
-    found ||= typeof leaf === "string" && token.test(leaf);
-  });
+  eachLeaf(
+    objects.map(({ value }) => value),
+    (leaf) => {
+      found ||= typeof leaf === "string" && token.test(leaf);
+    },
+  );
   return found;
 }
 
@@ -32,17 +35,9 @@ export const helmNumberRewritten = defineRule({
       for (const item of release.values.items) {
         for (const { path, text } of item.document?.numbers ?? []) {
           const value = at(release.values.tree, ...path);
-          const printed =
-            isNumber(value) && sourceOf(release.values, path) === item ? printedAsFloat(Number(value)) : text;
-          if (
-            printed === text ||
-            !isSpelt(path, text, printed) ||
-            !isPrinted(
-              objects.map((object) => object.value),
-              printed,
-            )
-          )
-            continue;
+          if (!isNumber(value) || sourceOf(release.values, path) !== item) continue;
+          const printed = printedAsFloat(Number(value));
+          if (printed === text || !isSpelt(path, text, printed) || !isPrinted(objects, printed)) continue;
           const secret = item.sensitive || model.isSecret(text);
           yield {
             severity: printed.includes("e+") ? "error" : "warning",

@@ -1,4 +1,4 @@
-import { valueText } from "../../src/helm/entries.js";
+import { type SetEntry, valueText } from "../../src/helm/entries.js";
 import type { Release } from "../../src/helm/release.js";
 import { parseJson } from "../../src/plan/assemble.js";
 import { formatPath } from "../../src/plan/format.js";
@@ -7,22 +7,22 @@ import { at, eachLeaf, isBlank, isUnknown, type Path, textAt, type Value } from 
 import { valuePointer } from "../../src/rule/helm.js";
 import { defineRule, type Model } from "../../src/rule/index.js";
 
-/** The paths of the sensitive values that the provider does not mask. It masks `set_sensitive` by splitting its name at every dot. */
-function unmasked(model: Model, { values, major }: Release): Path[] {
+/** The provider masks `set_sensitive` by splitting its name at every dot, and masks nothing else. */
+function escapesMask(model: Model, { major }: Release, entry: SetEntry): boolean {
+  const { argument, name, value, sensitive } = entry;
+  if (!sensitive || argument === "set_wo") return false;
+  if (argument === "set_sensitive") return /\\\.|\[/.test(name);
+  // Provider 2 marks all of `set` for one sensitive entry.
+  return major === 3 || argument !== "set" || isUnknown(value) || model.isDeclaredSecret(valueText(entry));
+}
+
+/** The paths of the sensitive values that the provider does not mask. */
+function unmasked(model: Model, release: Release): Path[] {
+  const { values } = release;
   const paths: Path[] = [];
   for (const entry of values.entries) {
     const path = entry.assignments[0]?.path;
-    // Provider 2 marks all of `set` for one sensitive entry.
-    const marked =
-      entry.sensitive &&
-      (major === 3 || entry.argument !== "set" || isUnknown(entry.value) || model.isDeclaredSecret(valueText(entry)));
-    if (
-      path &&
-      marked &&
-      entry.argument !== "set_wo" &&
-      (entry.argument !== "set_sensitive" || /\\\.|\[/.test(entry.name))
-    )
-      paths.push(path);
+    if (path && escapesMask(model, release, entry)) paths.push(path);
   }
   for (const { document } of values.items.filter(({ sensitive }) => sensitive)) {
     const found: Path[] = [];

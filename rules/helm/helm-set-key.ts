@@ -25,45 +25,55 @@ interface Fault {
   readonly certain?: boolean;
 }
 
-function dotsFault(path: Path): Fault | undefined {
+/** `podAnnotations\.example\.com/key`, where the dot that should nest is escaped too. */
+function gluedFault(path: Path): Fault | undefined {
   const glued = path.findIndex((step) => /^\w*(annotations|labels|nodeSelector)\..*\//i.test(String(step)));
-  if (glued >= 0) {
-    const meant = [
-      ...path.slice(0, glued),
-      ...path
-        .slice(glued)
-        .join(".")
-        .split(/\.(.*)/s, 2),
-    ];
-    return {
-      meant,
-      severity: "warning",
-      title: "will be one key, outside its map",
-      why: "The dot after the map's name is escaped too, so nothing nests there.",
-    };
-  }
+  // Inside such a map, `labels.example.com/team` is an ordinary key.
+  if (glued < 0 || FLAT_MAP.test(String(path[glued - 1]))) return undefined;
+  const rest = path.slice(glued).join(".");
+  return {
+    meant: [...path.slice(0, glued), ...rest.split(/\.(.*)/s, 2)],
+    severity: "warning",
+    title: "will be one key, outside its map",
+    why: "The dot after the map's name is escaped too, so nothing nests there.",
+  };
+}
+
+/** Where the flat map is, or -1. In `selector.matchLabels` it is the second of the two. */
+function flatMapIn(steps: string[], from: number): number {
+  const first = steps.findIndex((step, index) => index >= from && FLAT_MAP.test(step));
+  if (first < 0) return first;
+  const inner = FLAT_MAP.test(steps[first + 1] ?? "") && !DOMAIN_END.test(steps[first + 2] ?? "");
+  return inner ? flatMapIn(steps, first + 1) : first;
+}
+
+/** Where a key starts that its dots have split, and whether nothing else can have been meant. */
+function splitKey(path: Path): { start: number; certain: boolean } | undefined {
+  const steps = path.map(String);
   const tail = path.findLastIndex((step) => typeof step === "number") + 1;
-  const container = path.findIndex((step, index) => index >= tail && FLAT_MAP.test(String(step)));
-  const end = path.findIndex(
-    (step, index) => index > Math.max(container, tail - 1) + 1 && DOMAIN_END.test(String(step)),
-  );
-  const slash = String(path.at(-1)).includes("/") || String(path[end]).includes("/");
-  let start = container >= 0 ? container + 1 : end - 1;
-  const partlyEscaped = container >= 0 && path.length > start + 1 && KEY_START.test(path.slice(start).join("."));
-  const anyDomain = container >= 0 && path.slice(start + 1).some((step) => /^[a-z]+\/./.test(String(step)));
-  if (
-    !partlyEscaped &&
-    !anyDomain &&
-    (end < 0 || (!slash && (container < 0 || /^(dev|co|ai|aws|cloud)$/.test(String(path[end])))))
-  )
-    return undefined;
-  const nested =
-    container >= 0 &&
-    OBJECT_WORD.test(String(path[start])) &&
-    end > start + 1 &&
-    !/^config\.linkerd/.test(path.slice(start).join("."));
-  if (nested) start++;
-  const certain = container >= 0 && slash && !nested;
+  const container = flatMapIn(steps, tail);
+  const first = container < 0 ? tail : container + 1;
+  const end = steps.findIndex((step, index) => index > first && DOMAIN_END.test(step));
+  const slash = [steps.at(-1), steps[end]].some((step) => step?.includes("/"));
+  if (container < 0) return end >= 0 && slash ? { start: end - 1, certain: false } : undefined;
+
+  const [word = "", ...below] = steps.slice(first);
+  const key = steps.slice(first).join(".");
+  const namesObject = OBJECT_WORD.test(word) && !key.startsWith("config.linkerd");
+  // `annotations.pod.checksum/config`
+  if (namesObject && below.length === 1 && end < 0) return undefined;
+  const wellKnown = below.length > 0 && KEY_START.test(key);
+  const prefixed = below.some((step) => /^[a-z]+\/./.test(step));
+  const domain = end >= 0 && (slash || !/^(dev|co|ai|aws|cloud)$/.test(steps[end] ?? ""));
+  if (!wellKnown && !prefixed && !domain) return undefined;
+  const nested = namesObject && end > first + 1;
+  return { start: nested ? first + 1 : first, certain: slash && !nested };
+}
+
+function dotsFault(path: Path): Fault | undefined {
+  const split = splitKey(path);
+  if (!split) return undefined;
+  const { start, certain } = split;
   const why =
     "Each dot in a name nests, so the key becomes maps inside maps. The chart then fails, or prints them as the text of the wrong key.";
   return {
@@ -88,13 +98,8 @@ function quotesFault(name: string, path: Path | undefined): Fault | undefined {
 }
 
 function literalFault({ name }: AppliedEntry, path: Path | undefined, defaults: Value | undefined): Fault | undefined {
-  if (
-    !path ||
-    !/[.[]/.test(name) ||
-    at(defaults, name) !== undefined ||
-    /^[\w-]+\.(ini|ya?ml|json|conf|toml|properties)$/.test(name)
-  )
-    return undefined;
+  const isFileName = /^[\w-]+\.(ini|ya?ml|json|conf|toml|properties)$/.test(name);
+  if (!path || !/[.[]/.test(name) || isFileName || at(defaults, name) !== undefined) return undefined;
   return {
     meant: path,
     severity: "warning",
@@ -133,7 +138,7 @@ function judge(model: Model, release: Release, entry: AppliedEntry): Finding | u
   const fault =
     type === "literal"
       ? literalFault(entry, path, model.renders.get(release)?.chart?.yaml("values.yaml"))
-      : (quotesFault(name, path) ?? (path && dotsFault(path)));
+      : (quotesFault(name, path) ?? (path && (gluedFault(path) ?? dotsFault(path))));
   const at = entryPointer(release, entry, "name");
   if (!fault) {
     if (type === "literal" || alone?.failure?.kind !== "syntax") return undefined;

@@ -69,6 +69,11 @@ function textFault(value: string, { assignments, failure }: Parsed, secret: bool
   return { cause: "comma", effect: "cut at its first comma", severity: packed || trailing ? "note" : "warning" };
 }
 
+function faultOf({ value, type }: SetEntry, parsed: Parsed, secret: boolean): Fault | undefined {
+  if (typeof value !== "string") return Array.isArray(value) ? listFault(value, parsed) : undefined;
+  return type === "literal" ? literalFault(value, parsed) : textFault(value, parsed, secret);
+}
+
 function fixFor(
   release: Release,
   entry: SetEntry,
@@ -129,12 +134,7 @@ export const helmSetSyntax = defineRule({
       if (named.failure || named.assignments.length !== 1 || parsed.failure?.kind === "limit") continue;
 
       const secret = isSecretEntry(model, entry);
-      const fault =
-        typeof value !== "string"
-          ? listFault(value, parsed)
-          : type === "literal"
-            ? literalFault(value, parsed)
-            : textFault(value, parsed, secret);
+      const fault = faultOf(entry, parsed, secret);
       if (!fault) continue;
       const { failure, assignments } = parsed;
       const meant = named.assignments[0]?.path ?? [];

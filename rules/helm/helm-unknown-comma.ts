@@ -42,14 +42,12 @@ export const helmUnknownComma = defineRule({
       const pieces = (value.hints.parts ?? [value]).filter(isUnknown);
       const common = { at: entryPointer(release, entry, "value"), key: entry.name };
       const hcl = (expression: string): string => entryHcl(release, argument, entry.name, expression, type);
+      if (text.startsWith("{")) continue;
+      // A brace matters only as the first character of the value.
+      const harmful = text === textWithHoles(pieces[0] ?? "") ? /[,\\{]/ : /[,\\]/;
       const generator = pieces
         .map((piece) => alphabetOf(model, piece))
-        .find(
-          (each) =>
-            each &&
-            (/[,\\]/.test(each.symbols) || (text === textWithHoles(pieces[0] ?? "") && each.symbols.includes("{"))),
-        );
-      if (text.startsWith("{")) continue;
+        .find((each) => harmful.test(each?.symbols ?? ""));
 
       if (hasBareComma(text.replace(/,$/, "")) || pieces.some(({ hints }) => hasBareComma(hints.separator ?? ""))) {
         const fails = entry.failure?.kind === "syntax" && !/[.=]/.test(text.slice(text.indexOf(",")));

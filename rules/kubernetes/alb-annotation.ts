@@ -1,9 +1,20 @@
+import type { KubeObject } from "../../src/kubernetes/object.js";
+import { routesOf } from "../../src/kubernetes/routes.js";
 import { parseJson } from "../../src/plan/assemble.js";
-import { entriesAt } from "../../src/plan/value.js";
+import { entriesAt, isUnknown } from "../../src/plan/value.js";
 import { defineRule } from "../../src/rule/index.js";
 import { ALB, albIngresses, fieldPointer } from "../../src/rule/kubernetes.js";
 
-const TAKES_JSON = /^((actions|conditions|transforms)\..+|listen-ports|auth-idp-(cognito|oidc)|mutual-authentication)$/;
+const TAKES_JSON = /^(listen-ports|auth-idp-(cognito|oidc)|mutual-authentication)$/;
+const OF_BACKEND = /^(?:actions|conditions|transforms)\.(.+)$/;
+
+/** The controller reads an annotation that is named after a backend only when a route has that backend. */
+function isReadAsJson(ingress: KubeObject, key: string): boolean {
+  const name = key.startsWith(ALB) ? key.slice(ALB.length) : "";
+  const backend = OF_BACKEND.exec(name)?.[1];
+  if (backend === undefined) return TAKES_JSON.test(name);
+  return routesOf(ingress).some(({ service }) => service === backend || isUnknown(service));
+}
 
 export const albAnnotation = defineRule({
   id: "alb-annotation",
@@ -15,13 +26,7 @@ export const albAnnotation = defineRule({
   *check(model) {
     for (const [, ingress] of albIngresses(model)) {
       for (const [key, value] of entriesAt(ingress.body, "metadata", "annotations")) {
-        if (
-          !key.startsWith(ALB) ||
-          !TAKES_JSON.test(key.slice(ALB.length)) ||
-          typeof value !== "string" ||
-          parseJson(value) !== undefined
-        )
-          continue;
+        if (typeof value !== "string" || !isReadAsJson(ingress, key) || parseJson(value) !== undefined) continue;
         yield {
           title: `The load balancer controller will fail to parse "${key}" of ${ingress.label}`,
           at: fieldPointer(ingress, ["metadata", "annotations", key], undefined, value),

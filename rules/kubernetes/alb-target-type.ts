@@ -1,9 +1,28 @@
-import { routesOf } from "../../src/kubernetes/routes.js";
-import { at, isUnknown } from "../../src/plan/value.js";
+import type { Contents } from "../../src/kubernetes/cluster.js";
+import type { KubeObject } from "../../src/kubernetes/object.js";
+import { type Route, routesOf } from "../../src/kubernetes/routes.js";
+import { at, isUnknown, UNKNOWN, type Value } from "../../src/plan/value.js";
 import { defineRule, severityIf, unchecked, willIf } from "../../src/rule/index.js";
 import { ALB, albIngresses, fieldPointer } from "../../src/rule/kubernetes.js";
 
 const KEY = `${ALB}target-type`;
+
+function clusterIpService(contents: Contents, { namespace, service: name, isAction }: Route): KubeObject | undefined {
+  if (typeof namespace !== "string" || typeof name !== "string" || isAction) return undefined;
+  const service = contents.find("Service", namespace, name);
+  return service?.checkable && (at(service.body, "spec", "type") ?? "ClusterIP") === "ClusterIP" ? service : undefined;
+}
+
+/** The target type of a route that states none, as far as the plan shows the controller's settings. */
+function defaultType(contents: Contents): Value {
+  const [controller] = contents.releasesOfChart("aws-load-balancer-controller");
+  if (controller?.values.open.length) return UNKNOWN;
+  const settings = [
+    at(controller?.values.tree, "defaultTargetType"),
+    ...contents.ofType("IngressClassParams.elbv2.k8s.aws").map(({ body }) => at(body, "spec", "targetType")),
+  ];
+  return settings.find((each) => each && each !== "instance") ?? "instance";
+}
 
 export const albTargetType = defineRule({
   id: "alb-target-type",
@@ -14,39 +33,24 @@ export const albTargetType = defineRule({
 
   *check(model) {
     for (const [{ after }, ingress] of albIngresses(model)) {
-      for (const { namespace, service: name, at: where, isAction } of routesOf(ingress)) {
-        const service =
-          typeof namespace === "string" && typeof name === "string" && !isAction
-            ? after.find("Service", namespace, name)
-            : undefined;
-        if (!service?.checkable || (at(service.body, "spec", "type") ?? "ClusterIP") !== "ClusterIP") continue;
+      for (const route of routesOf(ingress)) {
+        const service = clusterIpService(after, route);
+        if (!service) continue;
         const stated = service.annotation(KEY) ?? ingress.annotation(KEY);
-        const controller = after.releasesOfChart("aws-load-balancer-controller")[0];
-        const defaults = [
-          at(controller?.values.tree, "defaultTargetType"),
-          ...after.ofType("IngressClassParams.elbv2.k8s.aws").map(({ body }) => at(body, "spec", "targetType")),
-        ];
-        if (isUnknown(stated) || controller?.values.open.length)
-          yield unchecked(ingress.owner.address, "Its target type is not known until apply.");
-        else if (
-          stated === undefined
-            ? defaults.every((each) => each === undefined || each === "instance")
-            : stated === "instance"
-        ) {
-          const certain = stated !== undefined;
-          yield {
-            severity: severityIf(certain),
-            title: `The load balancer of ${ingress.label} ${willIf(certain)} have no targets for ${service.label}`,
-            at: fieldPointer(
-              ingress,
-              certain && !service.annotation(KEY) ? ["metadata", "annotations", KEY] : where.service,
-            ),
-            related: [fieldPointer(service, ["spec", "type"], "a ClusterIP Service")],
-            why: `Instance targets${certain ? "" : ", which are the default unless the controller is set otherwise,"} need a node port, and a ClusterIP Service has none.`,
-            fix: { text: "Send traffic straight to the pods, or make the Service a NodePort:", hcl: `"${KEY}" = "ip"` },
-            key: String(name),
-          };
-        }
+        const type = stated ?? defaultType(after);
+        if (isUnknown(type)) yield unchecked(ingress.owner.address, "Its target type is not known until apply.");
+        if (type !== "instance") continue;
+        const certain = stated !== undefined;
+        const onIngress = certain && !service.annotation(KEY);
+        yield {
+          severity: severityIf(certain),
+          title: `The load balancer of ${ingress.label} ${willIf(certain)} have no targets for ${service.label}`,
+          at: fieldPointer(ingress, onIngress ? ["metadata", "annotations", KEY] : route.at.service),
+          related: [fieldPointer(service, ["spec", "type"], "a ClusterIP Service")],
+          why: `Instance targets${certain ? "" : ", which are the default unless the controller is set otherwise,"} need a node port, and a ClusterIP Service has none.`,
+          fix: { text: "Send traffic straight to the pods, or make the Service a NodePort:", hcl: `"${KEY}" = "ip"` },
+          key: String(service.name),
+        };
       }
     }
   },

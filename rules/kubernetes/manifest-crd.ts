@@ -1,19 +1,32 @@
 import { instancesFromSource } from "../../src/graph/unplanned.js";
 import { isBuiltIn } from "../../src/kubernetes/apis.js";
 import { type Definer, definersOf } from "../../src/kubernetes/definitions.js";
-import type { Resource } from "../../src/plan/plan.js";
-import { statusOf } from "../../src/plan/plan.js";
+import { indexBy, once } from "../../src/plan/memo.js";
+import { type Resource, statusOf } from "../../src/plan/plan.js";
 import { textAt } from "../../src/plan/value.js";
-import { defineRule, type Model, type Severity } from "../../src/rule/index.js";
+import { defineRule, type Model, type Severity, severityIf } from "../../src/rule/index.js";
 
-/** A release that the manifest is told to wait for, and whose objects are not known. */
-function awaitedReleases({ graph, releases, clusters }: Model, { block }: Resource): Definer[] {
+/** The releases whose objects are not all known, by block. */
+function hiddenReleases({ clusters }: Model): Map<string, Resource[]> {
+  const resources = clusters.all.flatMap(({ after }) => [...after.unrendered].map(({ resource }) => resource));
+  return indexBy(resources, ({ block }) => block);
+}
+
+/** The first of those releases that a manifest is told to wait for. */
+function awaitedRelease({ graph }: Model, { block }: Resource, hidden: Map<string, Resource[]>): Definer | undefined {
   const declaration = graph.declaration(block);
-  const awaited = (declaration ? graph.dependencies.explicit(declaration) : []).map(({ address }) => address);
-  const hidden = [...releases.after].filter(
-    ([resource, release]) => awaited.includes(resource.block) && clusters.of(resource)?.after.unrendered.has(release),
-  );
-  return hidden.map(([resource]) => ({ resource, seen: false }));
+  const awaited = declaration ? graph.dependencies.explicit(declaration) : [];
+  const resource = awaited.map(({ address }) => hidden.get(address)?.[0]).find(Boolean);
+  return resource && { resource, seen: false };
+}
+
+/** A manifest that failed to plan is only in the configuration. */
+function failedManifests({ plan, graph }: Model): Resource[] {
+  if (plan.input !== "plan" || statusOf(plan) !== "errored") return [];
+  return graph
+    .declarations("resource")
+    .filter(({ type, address }) => type === "kubernetes_manifest" && graph.instancesOf(address).length === 0)
+    .flatMap((declaration) => instancesFromSource(graph, declaration));
 }
 
 export const manifestCrd = defineRule({
@@ -25,25 +38,17 @@ export const manifestCrd = defineRule({
 
   *check(model) {
     const { plan, graph, clusters } = model;
-    // A manifest that failed to plan is only in the configuration.
-    const lost =
-      plan.input === "plan" && statusOf(plan) === "errored"
-        ? graph
-            .declarations("resource")
-            .filter(({ type, address }) => type === "kubernetes_manifest" && graph.instancesOf(address).length === 0)
-        : [];
-    const failed = new Set(lost.flatMap((declaration) => instancesFromSource(graph, declaration)));
-    for (const resource of [
-      ...model.resources.filter(({ type, after }) => type === "kubernetes_manifest" && after !== null),
-      ...failed,
-    ]) {
+    const hidden = once(() => hiddenReleases(model));
+    const failed = new Set(failedManifests(model));
+    const planned = model.resources.filter(({ type, after }) => type === "kubernetes_manifest" && after !== null);
+    for (const resource of [...planned, ...failed]) {
       const [apiVersion, kind] = ["apiVersion", "kind"].map((field) =>
         textAt(graph.after(resource), "manifest", field),
       );
       if (!apiVersion || !kind || isBuiltIn(apiVersion)) continue;
       const own = clusters.of(resource);
       const definers = (own ? [own] : clusters.all).flatMap(({ after }) => definersOf(after, apiVersion, kind));
-      const [definer] = definers.length > 0 ? definers : awaitedReleases(model, resource);
+      const definer = definers[0] ?? awaitedRelease(model, resource, hidden());
       if (!definer) continue;
       const logged = plan.diagnostics?.some(
         ({ address, summary, detail }) =>
@@ -52,9 +57,9 @@ export const manifestCrd = defineRule({
       const fails = logged ?? (failed.has(resource) && definer.resource.action === "create");
       // A manifest that planned while its supposed CRD is yet to be created got that CRD from elsewhere.
       if (!fails && plan.input === "plan" && definer.resource.action === "create") continue;
-      const likely: Severity = definer.seen || (plan.input !== "plan" && definers.length > 0) ? "warning" : "note";
+      const latent: Severity = definer.seen || (plan.input !== "plan" && definers.length > 0) ? "warning" : "note";
       yield {
-        severity: logged || (fails && definer.seen) ? "error" : fails ? "warning" : likely,
+        severity: fails ? severityIf(logged === true || definer.seen) : latent,
         impact: fails ? "plan" : "later",
         title: fails
           ? `The plan fails because the CRD of ${kind} is not installed yet`

@@ -6,6 +6,7 @@ import { cached, indexBy } from "../../src/plan/memo.js";
 import { nearest } from "../../src/plan/nearest.js";
 import type { Resource } from "../../src/plan/plan.js";
 import { at, entriesAt, isUnknown, textAt, type Value } from "../../src/plan/value.js";
+import { lifecycleArgument } from "../../src/rule/expressions.js";
 import { defineRule, type Model, severityIf, unchecked, willIf } from "../../src/rule/index.js";
 import { fieldPointer, objectsIn } from "../../src/rule/kubernetes.js";
 
@@ -21,19 +22,12 @@ function ownMaps({ graph }: Model, holder: KubeObject): (Value | undefined)[] {
 /** Whether something other than its own definition fills an object. */
 function isFilledElsewhere({ graph }: Model, holder: KubeObject): boolean {
   const declaration = graph.declaration(holder.owner.address);
-  const ignores = declaration?.block.body.blocks.some(
-    ({ type, body }) => type === "lifecycle" && body.attributes.has("ignore_changes"),
-  );
+  const ignores = lifecycleArgument(declaration, "ignore_changes") !== undefined;
+  const writeOnly = ["data_wo", "binary_data_wo"].some((name) => declaration?.argument(name));
   const annotated = entriesAt(holder.body, "metadata", "annotations").some(([key]) =>
     /replicat|reflect|inject|generat|sync|cert-manager|service-account/i.test(key),
   );
-  return (
-    Boolean(ignores) ||
-    annotated ||
-    !holder.checkable ||
-    declaration?.argument("data_wo") !== undefined ||
-    declaration?.argument("binary_data_wo") !== undefined
-  );
+  return ignores || writeOnly || annotated || !holder.checkable;
 }
 
 export const missingKey = defineRule({
@@ -79,7 +73,7 @@ export const missingKey = defineRule({
           (holder.source.origin === "typed" || holder.owner.action === "create");
         yield {
           severity: severityIf(certain),
-          title: `The pods of ${workload.label} ${willIf(certain)} not start without the key "${key}"`,
+          title: `${workload.kind === "Pod" ? "" : "The pods of "}${workload.label} ${willIf(certain)} not start without the key "${key}"`,
           at: fieldPointer(workload, path, undefined, key),
           related: [fieldPointer(holder, ["metadata", "name"], holder.label)],
           why: `${holder.label} has no such key. The nearest is "${nearest(key, keys)}".`,

@@ -134,7 +134,10 @@ export const missingOrder = defineRule({
   *check(model) {
     for (const cluster of model.clusters.all) {
       for (const needs of [namespaceNeeds(model, cluster), definitionNeeds(cluster)]) {
-        for (const need of needs) yield* [judge(model, need) ?? []].flat();
+        for (const need of needs) {
+          const outcome = judge(model, need);
+          if (outcome) yield outcome;
+        }
       }
       yield* namespaceRaces(model, cluster);
     }

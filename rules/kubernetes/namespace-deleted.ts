@@ -1,7 +1,18 @@
-import { creates, destroys } from "../../src/plan/plan.js";
-import { at } from "../../src/plan/value.js";
-import { identityOf, successorOf } from "../../src/rule/identity.js";
+import type { Contents } from "../../src/kubernetes/cluster.js";
+import { creates, type Resource } from "../../src/plan/plan.js";
+import type { Path } from "../../src/plan/value.js";
+import { deletesObject, identityOf, successorOf } from "../../src/rule/identity.js";
 import { defineRule, severityIf } from "../../src/rule/index.js";
+
+/** The resources that are certainly in a namespace, with where each says so. */
+function* occupants(contents: Contents, name: string): Iterable<{ resource: Resource; label: string; path: Path }> {
+  for (const { resource, label, namespace } of contents.releasesIn(name))
+    if (namespace === name) yield { resource, label, path: ["namespace"] };
+  for (const object of contents.within(name)) {
+    if (object.namespace === name && object.checkable && !object.source.release)
+      yield { resource: object.owner, label: object.label, path: object.attribute(["metadata", "namespace"]) };
+  }
+}
 
 export const namespaceDeleted = defineRule({
   id: "namespace-deleted",
@@ -12,27 +23,14 @@ export const namespaceDeleted = defineRule({
   *check(model) {
     for (const { before, after } of model.clusters.all) {
       for (const { owner, name, source } of before.ofType("Namespace")) {
-        if (typeof name !== "string" || source.origin === "chart") continue;
+        if (typeof name !== "string" || source.origin === "chart" || !deletesObject(owner)) continue;
         const kept = identityOf(model, owner, "after")?.name === name;
-        const abandoned = owner.type === "kubectl_manifest" && at(owner.before, "apply_only") === true;
-        if (!destroys(owner) || abandoned) continue;
         const remade = kept || successorOf(model, owner) !== undefined;
-        const releases = after
-          .releasesIn(name)
-          .map(({ resource, label, namespace }) => ({ resource, label, namespace, path: ["namespace"] }));
-        const objects = after.within(name).filter((object) => object.checkable && !object.source.release);
-        for (const { resource, label, namespace, path } of [
-          ...releases,
-          ...objects.map((each) => ({
-            resource: each.owner,
-            label: each.label,
-            namespace: each.namespace,
-            path: each.attribute(["metadata", "namespace"]),
-          })),
-        ]) {
-          if (namespace !== name || (remade && creates(resource))) continue;
+        const severity = severityIf(model.providers.isCertain(owner));
+        for (const { resource, label, path } of occupants(after, name)) {
+          if (resource.action === "forget" || (remade && creates(resource))) continue;
           yield {
-            severity: severityIf(model.providers.isCertain(owner)),
+            severity,
             impact: resource.action === "no-op" ? "silent" : "apply",
             title: `Apply will delete namespace "${name}", which ${label} needs`,
             at: { address: resource.address, path, shallow: true },

@@ -1,12 +1,27 @@
 import { routesOf } from "../../src/kubernetes/routes.js";
 import { hclString } from "../../src/plan/format.js";
-import { defineRule, severityIf } from "../../src/rule/index.js";
+import { defineRule, type Finding, severityIf } from "../../src/rule/index.js";
 import { fieldPointer, NGINX, nginxIngresses } from "../../src/rule/kubernetes.js";
 
 /** Counts the capture groups of a pattern without running it. */
 function groupsIn(pattern: string): number {
   const bare = pattern.replace(/\\./gs, "").replace(/\[\^?\]?[^\]]{0,500}\]/g, "");
   return bare.match(/\((?![?*])|\(\?P?<(?![=!])|\(\?'/g)?.length ?? 0;
+}
+
+/** The path with its rest in the wanted group. */
+function capturing(path: string, wanted: 1 | 2): string {
+  const prefix = path.replace(/\/?(\(.*)?$/s, "");
+  if (wanted === 1) return `${prefix}/?(.*)`;
+  return prefix === "" ? "/()(.*)" : `${prefix}(/|$)(.*)`;
+}
+
+function fixFor(path: string, wanted: number): Finding["fix"] {
+  if (wanted !== 1 && wanted !== 2) return { text: `Give the path ${wanted} groups.` };
+  return {
+    text: 'Move it to an Ingress with no rewrite, or capture its rest under the type "ImplementationSpecific":',
+    hcl: `path = ${hclString(capturing(path, wanted))}`,
+  };
 }
 
 export const nginxRewrite = defineRule({
@@ -19,26 +34,20 @@ export const nginxRewrite = defineRule({
   *check(model) {
     for (const [, ingress] of nginxIngresses(model)) {
       const target = ingress.annotation(`${NGINX}rewrite-target`);
-      const wanted =
-        typeof target === "string"
-          ? Math.max(0, ...[...target.matchAll(/\$\{?(\d)/g)].map(([, digit]) => Number(digit)))
-          : 0;
+      // The controller ignores a canary's rewrite, and takes that of the main Ingress.
+      if (typeof target !== "string" || String(ingress.annotation(`${NGINX}canary`)) === "true") continue;
+      const used = [...target.matchAll(/\$\{?([1-9])/g)].map(([, digit]) => Number(digit));
+      const wanted = Math.max(0, ...used);
       for (const { path, at, pathType } of routesOf(ingress)) {
         if (typeof path !== "string" || groupsIn(path) >= wanted) continue;
-        const prefix = path.replace(/\/?(\(.*)?$/s, "");
-        const suggestion = wanted === 1 ? `${prefix}/?(.*)` : prefix === "" ? "/()(.*)" : `${prefix}(/|$)(.*)`;
+        // One target may serve paths with more and fewer groups, and an exact path has no rest to lose.
+        const certain = pathType !== "Exact" && used.every((group) => group > groupsIn(path));
         yield {
-          severity: severityIf(pathType !== "Exact"),
+          severity: severityIf(certain),
           title: `Every request under "${path}" will be rewritten with an empty $${wanted}`,
           at: fieldPointer(ingress, [...at.rule, "path"], undefined, path),
           why: `The rewrite-target "${target}" of ${ingress.label} applies to all its paths, and this one has ${["no capture group", "one capture group"][groupsIn(path)] ?? "too few capture groups"}.`,
-          fix:
-            wanted > 2
-              ? { text: `Give the path ${wanted} groups.` }
-              : {
-                  text: "Capture the rest of the path, or move it to an Ingress with no rewrite:",
-                  hcl: `path = ${hclString(suggestion)}`,
-                },
+          fix: fixFor(path, wanted),
           key: path,
         };
       }

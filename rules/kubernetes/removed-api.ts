@@ -1,7 +1,17 @@
 import { CURRENT_MINOR, currentApi, removedIn } from "../../src/kubernetes/apis.js";
+import type { KubeObject } from "../../src/kubernetes/object.js";
 import { applies } from "../../src/plan/plan.js";
 import { defineRule, severityIf, willIf } from "../../src/rule/index.js";
 import { fieldPointer, objectsIn } from "../../src/rule/kubernetes.js";
+
+function adviceFor({ owner, kind, source }: KubeObject): string {
+  const current = currentApi(kind);
+  if (!current) return "Remove the object, as its kind has no successor.";
+  if (source.origin === "typed")
+    return `Use the type ${owner.type.replace(/_v\d\w*$/, "")}_${current.split("/").at(-1)}.`;
+  if (source.release) return `Upgrade the chart, or have ${source.template || "its template"} use "${current}".`;
+  return `Use "${current}", whose fields may differ.`;
+}
 
 export const removedApi = defineRule({
   id: "removed-api",
@@ -20,14 +30,6 @@ export const removedApi = defineRule({
         model.plan.input === "plan" &&
         (source.origin === "manifest" || (source.origin === "typed" && owner.before !== null));
       const stops = applies(owner) && !served;
-      const current = currentApi(kind);
-      const typed = `Use the type ${owner.type.replace(/_v\d\w*$/, "")}_${current?.split("/").at(-1)}.`;
-      const advice =
-        source.origin === "typed"
-          ? typed
-          : source.release
-            ? `Upgrade the chart, or have ${source.template || "its template"} use "${current}".`
-            : `Use "${current}", whose fields may differ.`;
       yield {
         severity: stops ? severityIf(minor !== undefined) : "note",
         impact: stops ? "apply" : "later",
@@ -36,7 +38,7 @@ export const removedApi = defineRule({
           : `${object.label} uses "${source.apiVersion}", which Kubernetes has removed`,
         at: fieldPointer(object, ["apiVersion"]),
         why: `Kubernetes stopped serving it in 1.${gone}. ${minor === undefined ? `This assumes 1.${CURRENT_MINOR}; --kube-version gives the real version.` : `The cluster runs 1.${minor}.`}`,
-        fix: { text: current ? advice : "Remove the object, as its kind has no successor." },
+        fix: { text: adviceFor(object) },
         key: `${kind} ${object.name}`,
       };
     }

@@ -1,6 +1,6 @@
 import { ingressClass, type Route, routeLabel, routesOf } from "../../src/kubernetes/routes.js";
 import { indexBy } from "../../src/plan/memo.js";
-import { isUnknown, unknownIn } from "../../src/plan/value.js";
+import { entriesAt, isUnknown, unknownIn } from "../../src/plan/value.js";
 import { defineRule, severityIf } from "../../src/rule/index.js";
 import { ALB, fieldPointer, NGINX } from "../../src/rule/kubernetes.js";
 
@@ -8,24 +8,27 @@ function backendOf({ namespace, service }: Route): string {
   return `${namespace}/${service}`;
 }
 
+/** Annotations by which a controller tells requests apart on more than host and path. */
+const MATCHERS = /^(konghq\.com\/(methods|headers\.|protocols|snis)|zalando\.org\/skipper-predicate)/;
+
+function sharesOnPurpose({ object, service, isAction }: Route): boolean {
+  const canary = object.annotation(`${NGINX}canary`);
+  if (isAction || isUnknown(canary) || String(canary) === "true") return true;
+  return entriesAt(object.body, "metadata", "annotations").some(
+    ([key]) => MATCHERS.test(key) || key === `${ALB}conditions.${String(service)}`,
+  );
+}
+
 /** What competes for a request, or `undefined` for a route that shares its path on purpose or is not known. */
 function contestOf(route: Route): string | undefined {
-  const { object, host, path, service, namespace, pathType, isAction } = route;
+  const { object, host, path, service, namespace, pathType } = route;
   const name = ingressClass(object) ?? "";
-  const canary = object.annotation(`${NGINX}canary`);
-  const conditional = typeof service === "string" && object.annotation(`${ALB}conditions.${service}`) !== undefined;
-  if (
-    path === undefined ||
-    isAction ||
-    conditional ||
-    unknownIn([host, path, service, namespace, name]) ||
-    isUnknown(canary) ||
-    String(canary) === "true"
-  )
+  if (path === undefined || unknownIn([host, path, service, namespace, name]) || sharesOnPurpose(route))
     return undefined;
   // These controllers give each Ingress a load balancer of its own, unless it joins a group.
   const ownBalancer =
-    /alb|gce/.test(String(name)) || (name === "" && !object.annotation(`${NGINX}rewrite-target`) && host === "");
+    /alb|gce|tailscale/.test(String(name)) ||
+    (name === "" && !object.annotation(`${NGINX}rewrite-target`) && host === "");
   const balancer = ownBalancer ? (object.annotation(`${ALB}group.name`) ?? object.label) : "";
   const entry =
     object.annotation("traefik.ingress.kubernetes.io/router.entrypoints") ??

@@ -5,7 +5,7 @@ import { podPath, WORKLOADS } from "../../src/kubernetes/pods.js";
 import { cached } from "../../src/plan/memo.js";
 import { nearest } from "../../src/plan/nearest.js";
 import { at, entriesAt, isUnknown, unknownIn, type Value } from "../../src/plan/value.js";
-import { defineRule, severityIf, unchecked, willIf } from "../../src/rule/index.js";
+import { defineRule, type Model, type Outcome, severityIf, unchecked, willIf } from "../../src/rule/index.js";
 import { fieldPointer, objectsIn } from "../../src/rule/kubernetes.js";
 
 type Selector = [string, Value][];
@@ -33,6 +33,82 @@ function workloadsByLabel(contents: Contents, namespace: string): Map<string, Ku
   return index;
 }
 
+const indexes = new WeakMap<Contents, Map<string, Map<string, KubeObject[]>>>();
+
+function workloads(contents: Contents, namespace: string, key: string): KubeObject[] {
+  const byNamespace = cached(indexes, contents, () => new Map<string, Map<string, KubeObject[]>>());
+  return cached(byNamespace, namespace, () => workloadsByLabel(contents, namespace)).get(key) ?? [];
+}
+
+/** A workload whose pods the selector may match. */
+function selected(contents: Contents, namespace: string, selector: Selector): KubeObject | undefined {
+  const [fewest = []] = selector
+    .map((label) => workloads(contents, namespace, asText([label])))
+    .sort((a, b) => a.length - b.length);
+  const fits = (workload: KubeObject): boolean =>
+    selector.every(([key, value]) => {
+      const label = at(podLabels(workload), key);
+      return isUnknown(label) || String(label) === String(value);
+    });
+  return fewest.find(fits) ?? workloads(contents, namespace, "").find(fits);
+}
+
+function hidesPods({ after }: Cluster, namespace: string): boolean {
+  return (
+    after.unreadable.length > 0 ||
+    operatorIn(after, namespace) !== undefined ||
+    after.releasesIn(namespace).some((release) => after.unrendered.has(release))
+  );
+}
+
+/** Whether a selected label is on the workload itself, where it does nothing for the pods. */
+function hasLabelOutsidePods({ body }: KubeObject, selector: Selector): boolean {
+  const holders = [body, at(body, "spec", "jobTemplate")];
+  return selector.some(([key, value]) => holders.some((holder) => at(holder, "metadata", "labels", key) === value));
+}
+
+/** The workload whose pods come closest, among those that have one of the selector's keys. */
+function closestTo(selector: Selector, candidates: KubeObject[]): KubeObject | undefined {
+  const keys = selector.map(([key]) => key);
+  const texts = candidates.map((each) => asText(entriesAt(podLabels(each)).filter(([key]) => keys.includes(key))));
+  const closest = nearest(asText(selector), texts.filter(Boolean));
+  return closest ? candidates[texts.indexOf(closest)] : undefined;
+}
+
+function judge({ external }: Model, cluster: Cluster, service: KubeObject, selector: Selector): Outcome | undefined {
+  const { namespace, owner } = service;
+  if (typeof namespace !== "string") return undefined;
+  const sources = suppliers(cluster, namespace);
+  if (sources.some(({ after }) => selected(after, namespace, selector))) return undefined;
+  const old = selected(cluster.before, namespace, selector);
+  // A chart may have Services for pods that are made later, or elsewhere.
+  if (service.source.release && !old) return undefined;
+
+  const isNew = cluster.newNamespace(namespace) !== undefined && !external.hasNamespace(namespace);
+  const candidates = workloads(cluster.after, namespace, "*").slice(0, 200);
+  const hidden = !cluster.complete || unknownIn(selector) || sources.some((source) => hidesPods(source, namespace));
+  if (hidden || !(old || (isNew && candidates.length > 0)))
+    return unchecked(
+      owner.address,
+      `No workload in the plan has the pods that ${service.label} selects, and its namespace may hold more.`,
+    );
+  const closest = closestTo(selector, candidates);
+  const meant = closest ?? candidates.find((each) => hasLabelOutsidePods(each, selector));
+  if (!old && !meant)
+    return unchecked(owner.address, `No workload in the plan has the labels that ${service.label} selects on.`);
+
+  const certain = isNew && closest !== undefined && String(closest.name).includes(String(service.name));
+  return {
+    severity: severityIf(certain),
+    title: `${service.label} ${willIf(certain)} select no pod`,
+    at: fieldPointer(service, ["spec", "selector"]),
+    why: `${old ? `This plan removes or relabels the pods of ${old.label}` : `This plan creates namespace "${namespace}"`}, and no workload there gives its pods "${asText(selector)}".`,
+    evidence: meant ? [`pods of ${meant.label}: ${asText(entriesAt(podLabels(meant)))}`] : [],
+    fix: { text: "Select on the labels of a workload's pod template." },
+    key: String(service.name),
+  };
+}
+
 export const serviceSelector = defineRule({
   id: "service-selector",
   summary: "A Service selects no pod.",
@@ -40,82 +116,11 @@ export const serviceSelector = defineRule({
   impact: "silent",
 
   *check(model) {
-    const indexes = new Map<Contents, Map<string, Map<string, KubeObject[]>>>();
-    const workloads = (contents: Contents, namespace: string, key: string): KubeObject[] =>
-      cached(
-        cached(indexes, contents, () => new Map()),
-        namespace,
-        () => workloadsByLabel(contents, namespace),
-      ).get(key) ?? [];
-    const selected = (contents: Contents, namespace: string, selector: Selector): KubeObject | undefined => {
-      const [fewest = []] = selector
-        .map((label) => workloads(contents, namespace, asText([label])))
-        .sort((a, b) => a.length - b.length);
-      const fits = (workload: KubeObject): boolean =>
-        selector.every(
-          ([key, value]) =>
-            isUnknown(at(podLabels(workload), key)) || String(at(podLabels(workload), key)) === String(value),
-        );
-      return fewest.find(fits) ?? workloads(contents, namespace, "").find(fits);
-    };
-    const hidesPods = ({ after }: Cluster, namespace: string): boolean =>
-      after.unreadable.length > 0 ||
-      operatorIn(after, namespace) !== undefined ||
-      after.releasesIn(namespace).some((release) => after.unrendered.has(release));
-
     for (const [cluster, service] of objectsIn(model, "Service")) {
-      const { namespace, owner, body } = service;
-      const selector = entriesAt(body, "spec", "selector").filter(([key]) => !ADDED.test(key));
-      if (typeof namespace !== "string" || selector.length === 0 || at(body, "spec", "type") === "ExternalName")
-        continue;
-      if (selected(cluster.after, namespace, selector)) continue;
-      const sources = suppliers(cluster, namespace);
-      if (sources.some(({ after }) => selected(after, namespace, selector))) continue;
-
-      const old = selected(cluster.before, namespace, selector);
-      const isNew = cluster.newNamespace(namespace) !== undefined && !model.external.hasNamespace(namespace);
-      const candidates = workloads(cluster.after, namespace, "*").slice(0, 200);
-      const hidden = !cluster.complete || unknownIn(selector) || sources.some((source) => hidesPods(source, namespace));
-      // A chart may have Services for pods that are made later, or elsewhere.
-      if (service.source.release && !old) continue;
-      if (hidden || !(old || (isNew && candidates.length > 0))) {
-        yield unchecked(
-          owner.address,
-          `No workload in the plan has the pods that ${service.label} selects, and its namespace may hold more.`,
-        );
-        continue;
-      }
-      const keys = selector.map(([key]) => key);
-      const comparable = (workload: KubeObject): string =>
-        asText(entriesAt(podLabels(workload)).filter(([key]) => keys.includes(key)));
-      const closest = nearest(asText(selector), candidates.map(comparable));
-      const meant = candidates.find((workload) => comparable(workload) === closest);
-      const certain =
-        isNew &&
-        Boolean(closest) &&
-        model.graph.plan.input === "plan" &&
-        String(meant?.name).includes(String(service.name));
-      if (
-        !old &&
-        !closest &&
-        !candidates.some((each) =>
-          selector.some(([key, value]) =>
-            [[], ["spec", "jobTemplate"]].some((owner) => at(each.body, ...owner, "metadata", "labels", key) === value),
-          ),
-        )
-      ) {
-        yield unchecked(owner.address, `No workload in the plan has the labels that ${service.label} selects on.`);
-        continue;
-      }
-      yield {
-        severity: severityIf(certain),
-        title: `${service.label} ${willIf(certain)} select no pod`,
-        at: fieldPointer(service, ["spec", "selector"]),
-        why: `${old ? `This plan removes or relabels the pods of ${old.label}` : `This plan creates namespace "${namespace}"`}, and no workload there gives its pods "${asText(selector)}".`,
-        evidence: meant ? [`pods of ${meant.label}: ${asText(entriesAt(podLabels(meant)))}`] : [],
-        fix: { text: "Select on the labels of a workload's pod template." },
-        key: String(service.name),
-      };
+      const selector = entriesAt(service.body, "spec", "selector").filter(([key]) => !ADDED.test(key));
+      if (selector.length === 0 || at(service.body, "spec", "type") === "ExternalName") continue;
+      const outcome = judge(model, cluster, service, selector);
+      if (outcome) yield outcome;
     }
   },
 });

@@ -1,8 +1,9 @@
+import type { Contents } from "../../src/kubernetes/cluster.js";
 import type { KubeObject } from "../../src/kubernetes/object.js";
 import { applies } from "../../src/plan/plan.js";
 import { at } from "../../src/plan/value.js";
 import { identityOf } from "../../src/rule/identity.js";
-import { defineRule, severityIf } from "../../src/rule/index.js";
+import { defineRule, type Model, severityIf } from "../../src/rule/index.js";
 import { fieldPointer, objectsIn } from "../../src/rule/kubernetes.js";
 
 /** Helm installs what is in `crds/` only if it is missing, and never owns it. */
@@ -17,6 +18,24 @@ function isOwned({ source, checkable, owner }: KubeObject): boolean {
   );
 }
 
+function had(before: Contents, { id, owner }: KubeObject): boolean {
+  return before.withId(id).some((each) => each.owner === owner);
+}
+
+/** Whoever has the object now keeps it. Otherwise the one that waits for the other comes second, or else the chart. */
+function firstOwner({ graph }: Model, before: Contents, rivals: readonly KubeObject[]): KubeObject | undefined {
+  const waits = (a: KubeObject, b: KubeObject): number => Number(graph.waitsFor(a.owner, b.owner) ?? 0);
+  const inChart = ({ source }: KubeObject): number => Number(source.release !== undefined);
+  const order = (a: KubeObject, b: KubeObject): number =>
+    Number(had(before, b)) - Number(had(before, a)) || waits(a, b) - waits(b, a) || inChart(a) - inChart(b);
+  return rivals.slice(0, 50).filter(isOwned).sort(order)[0];
+}
+
+/** Helm adopts an object that is annotated with the name of the release. */
+function namesRelease(object: KubeObject): boolean {
+  return object.annotation("meta.helm.sh/release-name") !== undefined;
+}
+
 export const twoOwners = defineRule({
   id: "two-owners",
   summary: "A chart creates an object that another release or resource owns.",
@@ -27,28 +46,14 @@ export const twoOwners = defineRule({
     for (const [{ before, after }, object] of objectsIn(model)) {
       const rivals = after.withId(object.id);
       if (rivals.length < 2 || !isOwned(object)) continue;
-      // Whoever has the object now keeps it. Otherwise the one that waits for the other comes second.
-      const had = ({ owner }: KubeObject): boolean => before.withId(object.id).some((each) => each.owner === owner);
-      const [first] = rivals
-        .slice(0, 50)
-        .filter(isOwned)
-        .sort(
-          (a, b) =>
-            Number(had(b)) - Number(had(a)) ||
-            Number(model.graph.waitsFor(a.owner, b.owner) ?? 0) - Number(model.graph.waitsFor(b.owner, a.owner) ?? 0) ||
-            Number(Boolean(a.source.release)) - Number(Boolean(b.source.release)),
-        );
+      const first = firstOwner(model, before, rivals);
       if (!first || first.owner === object.owner || !(first.source.release || object.source.release)) continue;
       if (identityOf(model, first.owner, "after")?.key === identityOf(model, object.owner, "after")?.key) continue;
       const fails =
-        applies(object.owner) && !had(object) && object.source.origin !== "kubectl" && !object.owner.importing;
+        applies(object.owner) && !had(before, object) && object.source.origin !== "kubectl" && !object.owner.importing;
+      const inTheWay = first.source.origin !== "kubectl" || had(before, first);
       yield {
-        severity: severityIf(
-          fails &&
-            (first.source.origin !== "kubectl" || had(first)) &&
-            object.annotation("meta.helm.sh/release-name") === undefined &&
-            first.annotation("meta.helm.sh/release-name") === undefined,
-        ),
+        severity: severityIf(fails && inTheWay && ![first, object].some(namesRelease)),
         impact: fails ? "apply" : "silent",
         title: `${object.label} has two owners${fails ? ", and the second will fail to create it" : ", which will overwrite each other"}`,
         at: fieldPointer(object, ["metadata", "name"], undefined, String(object.name)),

@@ -1,25 +1,43 @@
 import * as z from "zod";
 import { formatPath, toJson } from "../../src/plan/format.js";
 import { maskAt } from "../../src/plan/mask.js";
-import { destroys, type Resource } from "../../src/plan/plan.js";
-import { at, type Path } from "../../src/plan/value.js";
+import type { Resource } from "../../src/plan/plan.js";
+import { at, type Path, textAt } from "../../src/plan/value.js";
 import { STATEFUL } from "../../src/rule/cloud.js";
-import { identityOf, successorOf } from "../../src/rule/identity.js";
-import { defineRule, listed, type Model } from "../../src/rule/index.js";
+import { deletesObject, identityOf, successorOf } from "../../src/rule/identity.js";
+import { defineRule, listed, type Model, type Severity } from "../../src/rule/index.js";
 
 const KINDS = new Set(["Namespace", "PersistentVolumeClaim", "CustomResourceDefinition"]);
+
+/** A replica holds nothing of its own. */
+function isReplica({ before }: Resource): boolean {
+  const primaries = ["replicate_source_db", "replication_source_identifier", "master_instance_name"];
+  return (
+    primaries.some((name) => at(before, name)) || /^(Replica|Secondary)$/.test(textAt(before, "create_mode") ?? "")
+  );
+}
 
 function subjectOf(model: Model, resource: Resource, types: string[]): string | undefined {
   const identity = identityOf(model, resource, "before");
   if (identity?.object && KINDS.has(identity.object.type)) return identity.label;
+  if (isReplica(resource)) return undefined;
   const noun = STATEFUL.get(resource.type);
-  // A read replica holds nothing of its own.
-  if (at(resource.before, "replicate_source_db") || at(resource.before, "master_instance_name")) return undefined;
-  return noun
-    ? `the ${noun} ${identity ? `"${identity.name}"` : resource.address}`
-    : types.includes(resource.type)
-      ? resource.address
-      : undefined;
+  if (noun) return `the ${noun} ${identity ? `"${identity.name}"` : resource.address}`;
+  return types.includes(resource.type) ? resource.address : undefined;
+}
+
+function causeOf({ reason, replacePaths = [] }: Resource): { severity: Severity; why: string; undo: string } {
+  if (reason === "replace_by_request")
+    return { severity: "note", why: "The plan was made with -replace.", undo: "Plan without -replace" };
+  if (reason === "replace_because_tainted") return { severity: "warning", why: "It is tainted.", undo: "Untaint it" };
+  if (replacePaths.length === 0)
+    return {
+      severity: "error",
+      why: "Something other than its own attributes triggers that.",
+      undo: "Remove the trigger",
+    };
+  const why = `A change to ${listed(replacePaths.map(formatPath))} cannot be made in place.`;
+  return { severity: "error", why, undo: "Keep the old value" };
 }
 
 function change({ before, after, sensitive }: Resource, path: Path): string {
@@ -40,34 +58,25 @@ export const dataLoss = defineRule({
 
   *check(model, { types }) {
     for (const resource of model.resources) {
-      const { address, replacePaths = [], reason } = resource;
+      const { address, replacePaths = [] } = resource;
       const subject =
-        resource.action === "replace" && destroys(resource) ? subjectOf(model, resource, types) : undefined;
+        resource.action === "replace" && deletesObject(resource) ? subjectOf(model, resource, types) : undefined;
       // An object that moves to another key is the business of positional-keys.
       if (!subject || successorOf(model, resource)) continue;
-      const asked = reason === "replace_by_request";
-      const forced =
-        replacePaths.length > 0
-          ? `A change to ${listed(replacePaths.map(formatPath))} cannot be made in place.`
-          : undefined;
-      const other = asked
-        ? "The plan was made with -replace."
-        : reason === "replace_because_tainted"
-          ? "It is tainted."
-          : "Something other than its own attributes triggers that.";
+      const { severity, why, undo } = causeOf(resource);
       yield {
-        severity: asked ? "note" : reason === "replace_because_tainted" ? "warning" : "error",
+        severity,
         title: `Apply will replace ${subject}, and lose what it holds`,
         at: {
           address,
           path: replacePaths[0],
-          label: forced && "forces the replacement",
+          label: replacePaths[0] && "forces the replacement",
           sensitive: maskAt(resource.sensitive, ...(replacePaths[0] ?? ["id"])) !== undefined,
         },
-        why: forced ?? other,
+        why,
         evidence: replacePaths.slice(0, 5).map((path) => change(resource, path)),
         fix: {
-          text: `${forced ? "Keep the old value" : "Untaint it, or remove the trigger"}. If the replacement is meant, save the data first and say so above the block:`,
+          text: `${undo}. If the replacement is meant, save the data first and say so above the block:`,
           hcl: "# tfplan-lint-ignore data-loss: <why this is safe>",
         },
       };

@@ -1,8 +1,7 @@
 import { hclString } from "../../src/plan/format.js";
 import type { Resource } from "../../src/plan/plan.js";
-import { at } from "../../src/plan/value.js";
-import { type Identity, identityOf, movedBlock, successorOf } from "../../src/rule/identity.js";
-import { defineRule, type Finding, severityIf, willIf } from "../../src/rule/index.js";
+import { deletesObject, type Identity, identityOf, movedBlock, successorOf } from "../../src/rule/identity.js";
+import { defineRule, type Finding, type Model, severityIf, willIf } from "../../src/rule/index.js";
 import { areNeighbours } from "../../src/rule/positions.js";
 
 function importId({ type }: Resource, { object, label, name }: Identity): string {
@@ -13,7 +12,7 @@ function importId({ type }: Resource, { object, label, name }: Identity): string
   return `apiVersion=${source.apiVersion},kind=${kind},${namespace ? `namespace=${namespace},` : ""}name=${name}`;
 }
 
-function fixFor(old: Resource, next: Resource, identity: Identity, certain: boolean): Finding["fix"] {
+function fixFor({ graph }: Model, old: Resource, next: Resource, identity: Identity, certain: boolean): Finding["fix"] {
   if (old.type === next.type && next.action === "create") {
     const hcl = movedBlock(old.address, next.address);
     return {
@@ -22,10 +21,15 @@ function fixFor(old: Resource, next: Resource, identity: Identity, certain: bool
       edit: certain ? { kind: "append", hcl, unlessMovedFrom: old.address } : undefined,
     };
   }
-  const removed = `removed {\n  from = ${old.block}\n  lifecycle {\n    destroy = false\n  }\n}`;
-  if (next.action !== "create" || next.importing)
-    return { text: "Have Terraform forget the old address, and not destroy it:", hcl: removed };
+  const imports = next.action === "create" && !next.importing;
   const imported = `import {\n  to = ${next.address}\n  id = ${hclString(importId(next, identity))}\n}`;
+  // A removed block names a whole resource, and never one that is still declared.
+  if (graph.declaration(old.address)) {
+    const forget = `Have Terraform forget the old address with: terraform state rm '${old.address}'`;
+    return imports ? { text: `${forget}. Then add this to the root module:`, hcl: imported } : { text: forget };
+  }
+  const removed = `removed {\n  from = ${old.block}\n  lifecycle {\n    destroy = false\n  }\n}`;
+  if (!imports) return { text: "Have Terraform forget the old address, and not destroy it:", hcl: removed };
   return {
     text: "A moved block cannot change the type. Add these to the root module, then plan again:",
     hcl: `${removed}\n\n${imported}`,
@@ -40,8 +44,7 @@ export const destructiveRename = defineRule({
 
   *check(model) {
     for (const old of model.resources) {
-      const next =
-        old.action === "delete" && at(old.before, "apply_only") !== true ? successorOf(model, old) : undefined;
+      const next = old.action === "delete" && deletesObject(old) ? successorOf(model, old) : undefined;
       const identity = next && identityOf(model, next, "after");
       if (!next || !identity || areNeighbours(old, next)) continue;
       // The plan does not say which provider a removed block used.
@@ -52,7 +55,7 @@ export const destructiveRename = defineRule({
         title: `Apply ${willIf(certain)} delete ${identity.label}`,
         at: { address: next.address, label: `was ${old.address}` },
         why: `Its address changed from ${old.address}, so Terraform plans a destroy that nothing orders against the new one.${sameProvider ? "" : " This assumes that both use one provider configuration."}`,
-        fix: fixFor(old, next, identity, sameProvider),
+        fix: fixFor(model, old, next, identity, sameProvider),
       };
     }
   },

@@ -1,6 +1,6 @@
 import { creates, type Resource } from "../../src/plan/plan.js";
-import { at } from "../../src/plan/value.js";
-import { claimsIn, identityOf } from "../../src/rule/identity.js";
+import { at, equal, type Value } from "../../src/plan/value.js";
+import { adopts, claimsIn, identityOf } from "../../src/rule/identity.js";
 import { defineRule, type Model, severityIf, willIf } from "../../src/rule/index.js";
 
 /** Server-side apply under a field manager of its own is how one resource patches another's object. */
@@ -12,8 +12,10 @@ function isPatch({ type, after }: Resource): boolean {
   );
 }
 
-function overwrites({ type, after }: Resource): boolean {
-  return type === "kubectl_manifest" || at(after, "upgrade_install") === true;
+/** A certificate for a domain and its wildcard has one validation record, which modules declare twice on purpose. */
+function isSameRecord(first: Resource, second: Resource): boolean {
+  const records = ({ after }: Resource): Value => at(after, "records") ?? null;
+  return at(second.after, "allow_overwrite") === true && equal(records(first), records(second));
 }
 
 function providerAdvice({ providers }: Model, first: Resource, second: Resource): string {
@@ -42,8 +44,9 @@ export const duplicateName = defineRule({
         const identity = identityOf(model, second, "after");
         // Two that both exist may be in places that the table does not tell apart.
         if (!first || !identity || (!identity.certain && !creates(second))) continue;
-        const fails = creates(second) && !overwrites(second);
-        const certain = fails && identity.certain && (holds(first) || !overwrites(first));
+        if (isSameRecord(first, second)) continue;
+        const fails = creates(second) && !adopts(second);
+        const certain = fails && identity.certain && (holds(first) || !adopts(first));
         yield {
           severity: severityIf(certain),
           impact: fails ? "apply" : "silent",

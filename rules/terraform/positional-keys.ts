@@ -5,6 +5,9 @@ import { at, eachLeaf, equal, isBlank, isUnknown, type Path } from "../../src/pl
 import { identityOf, movedBlock } from "../../src/rule/identity.js";
 import { defineRule, type Finding, listed, type Model, severityIf } from "../../src/rule/index.js";
 import { type Position, positionsOf } from "../../src/rule/positions.js";
+import { stableKeys } from "../../src/rule/stable-keys.js";
+
+const MOST_MOVES = 100;
 
 interface Member extends Position {
   readonly resource: Resource;
@@ -48,10 +51,36 @@ function slidingAttribute(members: Member[]): Shift | undefined {
     );
     const held = [...shift.before.values()].filter((name) => name !== undefined);
     const moves = takeovers(shift);
-    const explained = changed.every((member) => moves.some((move) => move.includes(member)));
+    const moved = new Set(moves.flat());
+    const explained = changed.every((member) => moved.has(member));
     if (new Set(held).size === held.length && moves.length > 0 && explained) return shift;
   }
   return undefined;
+}
+
+/** Each instance whose item stays in the list, with the instance that has that item now. */
+function survivors({ before, after }: Shift): [old: Member, now: Member][] {
+  const holders = new Map([...after].map(([member, name]) => [name, member]));
+  return [...before].flatMap(([old, name]): [Member, Member][] => {
+    const now = name === undefined ? undefined : holders.get(name);
+    return now ? [[old, now]] : [];
+  });
+}
+
+function fixFor(model: Model, shift: Shift, sample: Member, nameOf: (member: Member) => string): Finding["fix"] {
+  const kept = survivors(shift);
+  const stable = stableKeys(model.graph, sample, nameOf(sample));
+  const keys = kept.map(([, now]) => stable?.keyAt(now.index));
+  const exact = keys.every((key) => key !== undefined && !model.isSecret(key)) ? stable : undefined;
+  const blocks = kept
+    .slice(0, MOST_MOVES)
+    .map(([old], index) => movedBlock(old.instance, old.repeated + formatKey(exact ? keys[index] : nameOf(old))));
+  const rest = kept.length > MOST_MOVES ? [`# and ${kept.length - MOST_MOVES} more like these`] : [];
+  const value = exact?.counted ? `, with each.value for ${exact.counted}` : "";
+  return {
+    text: `Key the instances by name${value}, and add the moved blocks to the root module:`,
+    hcl: [exact?.hcl ?? "for_each = { for item in ... : item.name => item }", ...blocks, ...rest].join("\n\n"),
+  };
 }
 
 function report(model: Model, shift: Shift, named: boolean): Finding {
@@ -60,16 +89,10 @@ function report(model: Model, shift: Shift, named: boolean): Finding {
   const secret =
     !named &&
     (to.resource.sensitive !== undefined || [...shift.before.values()].some((name) => model.isSecret(name ?? "")));
-  const keyOf = (member: Member): string =>
-    secret
-      ? `name-${member.index}`
-      : named
-        ? (identityOf(model, member.resource, "before")?.name ?? "")
-        : (shift.before.get(member) ?? "");
-  const staying = new Set(shift.after.values());
-  const kept = [...shift.before]
-    .filter(([, name]) => name !== undefined && staying.has(name))
-    .map(([member]) => member);
+  const keyOf = (member: Member): string => {
+    if (secret) return `name-${member.index}`;
+    return (named ? identityOf(model, member.resource, "before")?.name : shift.before.get(member)) ?? "";
+  };
   const destroyed = moves.some(([each]) => destroys(each.resource)) && named;
   const names = listed(moves.map(([each]) => `"${keyOf(each)}"`));
   const argument =
@@ -88,13 +111,7 @@ function report(model: Model, shift: Shift, named: boolean): Finding {
       .map(
         ([a, b]) => `"${keyOf(a)}"  ${a.instance.slice(a.repeated.length)} → ${b.instance.slice(b.repeated.length)}`,
       ),
-    fix: {
-      text: "Key the instances by name, and add these to the root module:",
-      hcl: [
-        "for_each = { for item in ... : item.name => item }",
-        ...kept.slice(0, 100).map((member) => movedBlock(member.instance, member.repeated + formatKey(keyOf(member)))),
-      ].join("\n\n"),
-    },
+    fix: fixFor(model, shift, from, keyOf),
   };
 }
 
@@ -113,12 +130,8 @@ export const positionalKeys = defineRule({
     const found = new Map<string, Finding>();
     for (const members of families.values()) {
       const [first] = members;
-      if (
-        !first ||
-        members.length < 2 ||
-        members.every(({ resource }) => resource.before === null || resource.action === "no-op")
-      )
-        continue;
+      const changes = members.some(({ resource }) => resource.before !== null && resource.action !== "no-op");
+      if (!first || members.length < 2 || !changes) continue;
       const byName = namesOf(members, (resource, side) => identityOf(model, resource, side)?.key);
       const named = takeovers(byName).length > 0;
       const shift = named ? byName : slidingAttribute(members);

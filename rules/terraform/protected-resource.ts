@@ -11,8 +11,8 @@ export const protectedResource = defineRule({
   *check(model) {
     for (const resource of model.resources) {
       const { address, previousAddress = address, action, replacePaths: [path] = [], deposed } = resource;
-      if (!destroys(resource) || deposed || !(model.isProtected(address) || model.isProtected(previousAddress)))
-        continue;
+      if (!destroys(resource) || deposed) continue;
+      if (!model.isProtected(address) && !model.isProtected(previousAddress)) continue;
       yield {
         title: `Apply will ${action === "replace" ? "replace" : "destroy"} ${address}, which must never be destroyed`,
         at: { address, path, shallow: true },

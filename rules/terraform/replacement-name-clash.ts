@@ -1,11 +1,27 @@
 import type { Declaration } from "../../src/graph/configuration.js";
-import { identityOf } from "../../src/rule/identity.js";
-import { defineRule, severityIf, willIf } from "../../src/rule/index.js";
+import { once } from "../../src/plan/memo.js";
+import type { Resource } from "../../src/plan/plan.js";
+import { lifecycleArgument } from "../../src/rule/expressions.js";
+import { adopts, deletesObject, type Identity, identityOf } from "../../src/rule/identity.js";
+import { defineRule, type Finding, severityIf, willIf } from "../../src/rule/index.js";
 
-function statesIt({ block }: Declaration): boolean {
-  return block.body.blocks.some(
-    ({ type, body }) => type === "lifecycle" && body.attributes.has("create_before_destroy"),
-  );
+function statesIt(declaration: Declaration): boolean {
+  const setting = lifecycleArgument(declaration, "create_before_destroy");
+  return setting?.kind === "literal" && String(setting.value) === "true";
+}
+
+function placesOf(
+  { address, block }: Resource,
+  { path }: Identity,
+  source: Declaration | undefined,
+): Pick<Finding, "at" | "related"> {
+  if (source?.address === block)
+    return { at: { address, path: ["lifecycle", 0, "create_before_destroy"], shallow: true } };
+  const label = "create_before_destroy spreads from here";
+  return {
+    at: { address, path },
+    related: source ? [{ address: source.address, path: ["lifecycle"], shallow: true, label }] : [],
+  };
 }
 
 export const replacementNameClash = defineRule({
@@ -16,38 +32,25 @@ export const replacementNameClash = defineRule({
 
   *check(model) {
     const { graph } = model;
+    const stating = once(() => graph.declarations("resource").filter(statesIt));
+    // The setting spreads from a resource to everything that it depends on.
+    const sourceOf = (own: Declaration): Declaration | undefined =>
+      statesIt(own) ? own : stating().find((each) => graph.dependencies.waitsFor(each, own));
+
     for (const resource of model.resources) {
       const identity = resource.actions.join() === "create,delete" ? identityOf(model, resource, "after") : undefined;
       if (!identity || identity.key !== identityOf(model, resource, "before")?.key) continue;
+      const overwrites = adopts(resource);
+      if (overwrites && !deletesObject(resource)) continue;
       const own = graph.declaration(resource.address);
-      // The setting spreads from a resource to everything that it depends on.
-      const source =
-        own &&
-        (statesIt(own)
-          ? own
-          : graph.declarations("resource").find((each) => statesIt(each) && graph.dependencies.waitsFor(each, own)));
-      const overwrites = resource.type === "kubectl_manifest";
+      const source = own && sourceOf(own);
       yield {
         severity: severityIf(identity.certain),
         impact: overwrites ? "silent" : "apply",
         title: overwrites
-          ? `Apply will update ${identity.label} and then delete it`
+          ? `Apply ${willIf(identity.certain)} update ${identity.label} and then delete it`
           : `Apply ${willIf(identity.certain)} fail to replace ${identity.label}`,
-        at:
-          source && source === own
-            ? { address: resource.address, path: ["lifecycle", 0, "create_before_destroy"], shallow: true }
-            : { address: resource.address, path: identity.path },
-        related:
-          source && source !== own
-            ? [
-                {
-                  address: source.address,
-                  path: ["lifecycle"],
-                  shallow: true,
-                  label: "create_before_destroy spreads from here",
-                },
-              ]
-            : [],
+        ...placesOf(resource, identity, source),
         why: "create_before_destroy makes the new object while the old one still holds the name.",
         fix: {
           text: `Remove create_before_destroy${source ? ` from ${source.address}` : ""}, or use a name that changes with the content, or a generated one.`,

@@ -1,5 +1,6 @@
 import type { Release } from "../helm/release.js";
 import { mayEqual } from "../plan/holes.js";
+import { cached } from "../plan/memo.js";
 import { isTypo, nearest } from "../plan/nearest.js";
 import { at, isUnknown, listAt, unknownIn, type Value } from "../plan/value.js";
 import type { Cluster, Contents } from "./cluster.js";
@@ -40,12 +41,16 @@ const DEPLOYERS = [
 const DECLARE =
   "If it comes from elsewhere, list it under external.services in .tfplan-lint.yaml, or pass that plan too.";
 
+const operators = new WeakMap<Contents, Map<string, KubeObject | null>>();
+
 /** A custom resource whose operator may add objects to a namespace. */
 export function operatorIn(contents: Contents, namespace: string): KubeObject | undefined {
-  return (
+  const find = (): KubeObject | null =>
     contents.within(namespace).find(({ builtIn, kind }) => !builtIn && !INERT.test(kind)) ??
-    DEPLOYERS.map((type) => contents.ofType(type)[0]).find(Boolean)
-  );
+    DEPLOYERS.map((type) => contents.ofType(type)[0]).find(Boolean) ??
+    null;
+  const byNamespace = cached(operators, contents, () => new Map<string, KubeObject | null>());
+  return cached(byNamespace, namespace, find) ?? undefined;
 }
 
 function undecided(reason: string, remedy?: string): Verdict {

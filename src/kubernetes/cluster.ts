@@ -1,5 +1,5 @@
 import type { Release } from "../helm/release.js";
-import { indexBy, once } from "../plan/memo.js";
+import { cached, indexBy, once } from "../plan/memo.js";
 import type { Resource } from "../plan/plan.js";
 import { at } from "../plan/value.js";
 import type { Whereabouts } from "./locate.js";
@@ -35,6 +35,8 @@ export class Contents {
   private readonly releasesByChart = once(() => indexBy(this.releases, ({ chartName }) => chartName));
   private readonly releasesByNamespace = once(() => indexBy(this.releases, ({ namespace }) => namespaceKey(namespace)));
   private readonly releasesByName = once(() => indexBy(this.releases, ({ name }) => name));
+  private readonly objectsWithin = new Map<string, KubeObject[]>();
+  private readonly releasesWithin = new Map<string, Release[]>();
 
   /** Every description of one object. */
   withId(id: string | undefined): readonly KubeObject[] {
@@ -57,7 +59,9 @@ export class Contents {
 
   /** Those that are in a namespace, or may turn out to be. */
   within(namespace: string): readonly KubeObject[] {
-    return [namespace, ANYWHERE].flatMap((key) => this.byNamespace().get(key) ?? []);
+    return cached(this.objectsWithin, namespace, () =>
+      [namespace, ANYWHERE].flatMap((key) => this.byNamespace().get(key) ?? []),
+    );
   }
 
   /** Those of a type whose name or namespace is unknown, and that may be in a namespace. */
@@ -66,7 +70,9 @@ export class Contents {
   }
 
   releasesIn(namespace: string): readonly Release[] {
-    return [namespace, ANYWHERE].flatMap((key) => this.releasesByNamespace().get(key) ?? []);
+    return cached(this.releasesWithin, namespace, () =>
+      [namespace, ANYWHERE].flatMap((key) => this.releasesByNamespace().get(key) ?? []),
+    );
   }
 
   releasesOfChart(name: string): readonly Release[] {
@@ -88,6 +94,7 @@ export class Cluster {
   readonly resources: Resource[] = [];
   /** Clusters of this plan or another that may really be this one. */
   lookalikes: readonly Cluster[] = [];
+  private readonly makers = new Map<string, Release[]>();
 
   constructor(
     readonly places: readonly Whereabouts[],
@@ -123,9 +130,9 @@ export class Cluster {
   }
 
   /** The new releases that create a namespace if it is missing. */
-  namespaceMakers(name: string): Release[] {
+  namespaceMakers(name: string): readonly Release[] {
     const makes = ({ resource, attributes, namespace }: Release): boolean =>
       namespace === name && resource.action === "create" && at(attributes, "create_namespace") === true;
-    return this.hadNamespace(name) ? [] : this.after.releasesIn(name).filter(makes);
+    return cached(this.makers, name, () => (this.hadNamespace(name) ? [] : this.after.releasesIn(name).filter(makes)));
   }
 }

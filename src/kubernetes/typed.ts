@@ -38,6 +38,12 @@ const LISTS = new Map(
   }),
 );
 
+/** `port` and `path` are lists of blocks only in these, and elsewhere a number, a string or a single block. */
+const LIST_HOLDERS = new Map([
+  ["port", ["spec", "container", "init_container", "subset"]],
+  ["path", ["http"]],
+]);
+
 const camelNames = new Map<string, string>();
 const types = new Map<string, { apiVersion: string; kind: string } | null>();
 
@@ -59,9 +65,8 @@ export function typedKind(type: string): { apiVersion: string; kind: string } | 
 
 /** The API's name for an attribute, and whether it is a block that holds one object. */
 function fieldOf(name: string, value: Value, parent: string): [field: string, single: boolean] {
-  if (!Array.isArray(value) || !isMap(value[0]))
-    return [(typeof value === "object" && parent !== "service" && LISTS.get(name)) || camel(name), false];
-  const list = parent === "service" ? undefined : LISTS.get(name);
+  const list = (LIST_HOLDERS.get(name)?.includes(parent) ?? true) ? LISTS.get(name) : undefined;
+  if (!Array.isArray(value) || !isMap(value[0])) return [(typeof value === "object" && list) || camel(name), false];
   return [list ?? camel(name), list === undefined && value.length === 1];
 }
 

@@ -54,7 +54,7 @@ const FREE_NAMES =
   /^((Cluster)?Role(Binding)?|PodDisruptionBudget|APIService|CertificateSigningRequest|CSIDriver|Event|FlowSchema|PriorityLevelConfiguration)$/;
 const LONGEST_NAMES: Record<string, number> = { Namespace: 63, Service: 63, StatefulSet: 63, Job: 63, CronJob: 52 };
 
-function* names({ name, kind, body, source, namespace }: KubeObject): Iterable<Refusal> {
+function* names({ name, kind, type, body, source, namespace }: KubeObject): Iterable<Refusal> {
   if (typeof namespace === "string" && namespace !== "" && !isLabel(namespace) && source.origin !== "chart") {
     yield {
       path: ["metadata", "namespace"],
@@ -72,16 +72,12 @@ function* names({ name, kind, body, source, namespace }: KubeObject): Iterable<R
     };
   }
   if (typeof name !== "string" || FREE_NAMES.test(kind)) return;
-  const longest = (kind === "Job" && at(body, "spec", "manualSelector") ? undefined : LONGEST_NAMES[kind]) ?? 253;
-  const dots = !["Namespace", "Service", "StatefulSet"].includes(kind);
-  const start = kind === "Service" ? "a letter" : "a letter or digit";
-  if (
-    name.length <= longest &&
-    (dots ? isSubdomain(name) : isLabel(name)) &&
-    (kind !== "Service" || /^[a-z]/.test(name))
-  )
-    return;
-  const suggestion = tidied(kind === "Service" && /^\d/.test(name) ? `svc-${name}` : name, longest);
+  const longest = (type === "Job" && at(body, "spec", "manualSelector") ? undefined : LONGEST_NAMES[type]) ?? 253;
+  const dots = !["Namespace", "Service", "StatefulSet"].includes(type);
+  const start = type === "Service" ? "a letter" : "a letter or digit";
+  const digitFirst = type === "Service" && /^\d/.test(name);
+  if (name.length <= longest && (dots ? isSubdomain(name) : isLabel(name)) && !digitFirst) return;
+  const suggestion = tidied(digitFirst ? `svc-${name}` : name, longest);
   yield {
     path: ["metadata", "name"],
     problem: name.length > longest ? `name has ${name.length} characters` : "name is not valid",

@@ -65,6 +65,17 @@ export const CLOUD_NAMES: ReadonlyMap<string, readonly string[]> = new Map(
 /** Attributes that the provider's own settings supply when a block leaves them out. */
 export const FROM_PROVIDER: ReadonlySet<string> = new Set(["project", "region", "zone", "location"]);
 
+/** AWS types whose names are unique across regions. */
+export const GLOBAL_TYPES = /^aws_(iam_|route53_|s3_bucket$)/;
+
+/** Types whose create call takes over an object that has the name already. */
+export const ADOPTING_TYPES: ReadonlySet<string> = new Set([
+  "aws_cloudwatch_event_rule",
+  "aws_ecs_cluster",
+  "aws_sns_topic",
+  "aws_sqs_queue",
+]);
+
 /** The types that hold data, by what to call them. */
 export const STATEFUL: ReadonlyMap<string, string> = new Map(
   Object.entries({

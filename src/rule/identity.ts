@@ -1,8 +1,8 @@
 import type { KubeObject } from "../kubernetes/object.js";
 import { cached } from "../plan/memo.js";
-import type { Resource } from "../plan/plan.js";
+import { destroys, type Resource } from "../plan/plan.js";
 import { at, isUnknown, textAt } from "../plan/value.js";
-import { CLOUD_NAMES, FROM_PROVIDER } from "./cloud.js";
+import { ADOPTING_TYPES, CLOUD_NAMES, FROM_PROVIDER, GLOBAL_TYPES } from "./cloud.js";
 import type { Model } from "./index.js";
 
 /** The real object behind one side of a resource. */
@@ -25,7 +25,8 @@ function cloudIdentity({ providers }: Model, resource: Resource, side: Side): Id
   const name = attribute && textAt(resource[side], attribute);
   if (!attribute || !name) return undefined;
   const provider = providers.of(resource);
-  const within = [...scope, ...(resource.type.startsWith("aws_") ? ["region"] : [])].map((each) => {
+  const regional = resource.type.startsWith("aws_") && !GLOBAL_TYPES.test(resource.type);
+  const within = [...scope, ...(regional ? ["region"] : [])].map((each) => {
     const value = at(resource[side], each);
     return FROM_PROVIDER.has(each) && (isUnknown(value) || !value)
       ? (textAt(provider.settings, each) ?? "")
@@ -93,6 +94,20 @@ export function successorOf(model: Model, resource: Resource): Resource | undefi
     : claimsIn(model)
         .get(key)
         ?.find((other) => other !== resource);
+}
+
+/** Whether the apply deletes the real object. Some arguments turn a destroy into forgetting it. */
+export function deletesObject(resource: Resource): boolean {
+  if (!destroys(resource)) return false;
+  const { before } = resource;
+  const abandons = ["apply_only", "skip_destroy"].some((name) => at(before, name) === true);
+  return !abandons && at(before, "deletion_policy") !== "ABANDON";
+}
+
+/** Whether creating a resource takes over an object of that name, where others fail. */
+export function adopts({ type, after }: Resource): boolean {
+  const asked = ["upgrade_install", "allow_overwrite", "overwrite"].some((name) => at(after, name) === true);
+  return asked || type === "kubectl_manifest" || ADOPTING_TYPES.has(type);
 }
 
 export function movedBlock(from: string, to: string): string {
