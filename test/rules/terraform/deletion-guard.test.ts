@@ -1,0 +1,61 @@
+import { change, destroy, replace, update } from "../../support/plan.js";
+import { testRule } from "../table.js";
+
+const stops = (address: string): string[] => [`error: Apply will stop when it tries to destroy ${address}`];
+const DATABASE = "aws_db_instance.orders";
+
+testRule("deletion-guard", [
+  {
+    name: "deletion protection",
+    changes: [destroy(DATABASE, { deletion_protection: true })],
+    finds: stops(DATABASE),
+    fix: "deletion_protection = false",
+  },
+  {
+    name: "turned off in the same apply",
+    changes: [replace(DATABASE, { deletion_protection: true }, { deletion_protection: false, engine: "mysql" })],
+    finds: stops(DATABASE),
+  },
+  {
+    name: "a load balancer",
+    changes: [destroy("aws_lb.web", { enable_deletion_protection: true })],
+    finds: stops("aws_lb.web"),
+  },
+  {
+    name: "a GKE cluster",
+    changes: [destroy("google_container_cluster.main", { deletion_protection: true })],
+    finds: stops("google_container_cluster.main"),
+  },
+  {
+    name: "a user pool",
+    changes: [destroy("aws_cognito_user_pool.all", { deletion_protection: "ACTIVE" })],
+    finds: stops("aws_cognito_user_pool.all"),
+    fix: '"INACTIVE"',
+  },
+  {
+    name: "no final snapshot",
+    changes: [destroy(DATABASE, { skip_final_snapshot: false })],
+    finds: stops(DATABASE),
+    fix: "final_snapshot_identifier",
+  },
+  {
+    name: "an instance",
+    changes: [destroy("aws_instance.web", { disable_api_termination: true })],
+    finds: ["warning: Apply will probably stop when it tries to destroy aws_instance.web"],
+  },
+  {
+    name: "an instance with force_destroy",
+    changes: [destroy("aws_instance.web", { disable_api_termination: true, force_destroy: true })],
+  },
+  {
+    name: "a launch template, whose switch guards its instances",
+    changes: [destroy("aws_launch_template.nodes", { disable_api_termination: true })],
+  },
+  {
+    name: "a named snapshot",
+    changes: [destroy(DATABASE, { skip_final_snapshot: false, final_snapshot_identifier: "last" })],
+  },
+  { name: "no guard", changes: [destroy(DATABASE, { skip_final_snapshot: true, deletion_protection: false })] },
+  { name: "an update", changes: [update(DATABASE, { deletion_protection: true }, { deletion_protection: false })] },
+  { name: "only forgotten", changes: [change(DATABASE, ["forget"], { deletion_protection: true }, null)] },
+]);

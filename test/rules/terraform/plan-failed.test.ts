@@ -1,0 +1,45 @@
+import { change, create } from "../../support/plan.js";
+import { testRule } from "../table.js";
+
+const web = create("aws_instance.web", {});
+
+testRule("plan-failed", [
+  {
+    name: "prevent_destroy",
+    recorded: "terraform-prevent-destroy",
+    finds: ["error: The plan fails on kubernetes_secret_v1.unseal: Instance cannot be destroyed"],
+    unchecked: 1,
+    line: 1,
+    fix: "lift prevent_destroy",
+  },
+  {
+    name: "the log alone",
+    recorded: "terraform-prevent-destroy",
+    options: { plan: false, source: false },
+    finds: ["error: The plan fails on kubernetes_secret_v1.unseal: Instance cannot be destroyed"],
+    unchecked: 1,
+  },
+  {
+    name: "no log",
+    recorded: "terraform-prevent-destroy",
+    options: { log: false },
+    finds: ["error: The plan failed, so it cannot be applied"],
+    unchecked: 1,
+    fix: "--plan-log",
+  },
+  { name: "unknown keys are for their own rule", recorded: "terraform-count-on-computed-value", unchecked: 1 },
+  { name: "a targeted plan", recorded: "terraform-clean-targeted-plan", unchecked: 1 },
+  {
+    name: "a deferred change",
+    changes: [],
+    top: { complete: false, deferred_changes: [{ reason: "provider_config_unknown", resource_change: web }] },
+    unchecked: 1,
+  },
+  {
+    name: "an action of a later Terraform",
+    changes: [change("aws_instance.web", ["hibernate"], {}, {})],
+    unchecked: 1,
+  },
+  { name: "sources alone", hcl: 'resource "aws_instance" "web" {}', unchecked: 1 },
+  { name: "a complete plan", changes: [web] },
+]);
