@@ -21,7 +21,7 @@ export interface Settings {
     string,
     z.infer<typeof level> | false | { severity?: z.infer<typeof level>; options?: unknown } | undefined
   > | null;
-  ignore?: { rule?: string; address?: string; reason?: string }[] | null;
+  ignore?: { rule?: string; address?: string; reason?: string | null }[] | null;
   external?: { services?: string[] | null; namespaces?: string[] | null } | null;
   protect?: string[] | null;
 }
@@ -37,7 +37,7 @@ export function settingsSchema(rules: readonly Rule[]): z.ZodType<Settings> {
       address: addressPattern
         .optional()
         .describe('An address, which covers all that is inside it. "*" stands for any text.'),
-      reason: z.string().optional().describe("Shown in the report."),
+      reason: z.string().nullish().describe("Shown in the report."),
     })
     .refine(({ rule, address }) => rule ?? address, "needs a rule, an address, or both");
   return z

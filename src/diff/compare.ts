@@ -40,7 +40,7 @@ export class Comparison {
     if (mask === true || sides.some(isUnknown)) this.add(before, after, mask, path);
     else if (sides.every(isMap)) {
       const [old, next] = [isMap(before) ? before : undefined, isMap(after) ? after : undefined];
-      for (const key of new Set([...Object.keys(old ?? {}), ...Object.keys(next ?? {})]))
+      for (const key of [...new Set([...Object.keys(old ?? {}), ...Object.keys(next ?? {})])].sort())
         this.compare(old?.[key], next?.[key], maskAt(mask, key), [...path, key]);
     } else if (sides.every(Array.isArray))
       this.lists(Array.isArray(before) ? before : [], Array.isArray(after) ? after : [], mask, path);

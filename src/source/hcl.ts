@@ -36,7 +36,8 @@ export class HclParser {
   }
 
   parse(file: SourceFile): ParsedFile {
-    const root = this.root(file.text);
+    // The grammar takes a lone CR for white space. Terraform refuses it.
+    const root = file.text.includes("\r") && !file.text.includes("\n") ? undefined : this.root(file.text);
     if (!root) return { file, comments: () => [] };
     const rangeOf = (start: number, end: number): Range => ({ file, start, end: Math.min(end, file.text.length) });
     const reader = new ExpressionReader({ text: file.text, rangeOf });
