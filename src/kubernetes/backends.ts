@@ -5,7 +5,7 @@ import { isTypo, nearest } from "../plan/nearest.js";
 import { at, isUnknown, listAt, unknownIn, type Value } from "../plan/value.js";
 import type { Cluster, Contents } from "./cluster.js";
 import type { KubeObject } from "./object.js";
-import { isGuessAt, isNamedAfter, mayCreate } from "./release-names.js";
+import { isGuessAt, isNamedAfter, likelyMaker } from "./release-names.js";
 import type { Route } from "./routes.js";
 
 /** Why a backend's Service will not exist. */
@@ -127,7 +127,7 @@ export function judgeBackend(cluster: Cluster, route: Route, external: External)
   const unrendered = sources.flatMap((contents) =>
     contents.releasesIn(namespace).filter((release) => contents.unrendered.has(release)),
   );
-  const maker = unrendered.find((release) => mayCreate(release, name));
+  const maker = likelyMaker(unrendered, name);
   if (maker)
     return undecided(
       `${wanted} may come from ${maker.label}, whose objects are not all known.`,

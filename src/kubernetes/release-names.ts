@@ -1,4 +1,5 @@
 import type { Release } from "../helm/release.js";
+import { cached } from "../plan/memo.js";
 import { eachLeaf, isUnknown } from "../plan/value.js";
 
 function squeezed(name: string): string {
@@ -20,18 +21,35 @@ function namesInValues(release: Release): { overrides: string[]; others: string[
   return found;
 }
 
-/** Whether a release's chart could well create a Service of this name. Charts name things freely, so this errs to yes. */
-export function mayCreate(release: Release, service: string): boolean {
+const tests = new WeakMap<Release, (service: Sought) => boolean>();
+
+interface Sought {
+  readonly name: string;
+  readonly squeezed: string;
+  readonly firstWord: string;
+}
+
+function creationTest(release: Release): (service: Sought) => boolean {
   const { name, chartName = "" } = release;
   const { overrides, others, unknown } = namesInValues(release);
-  if (typeof name !== "string" || unknown || others.includes(service)) return true;
-  // A chart can hold a custom resource, and operators give the Services that they make for one these endings.
-  if (/-(operated|rw|ro|es-http|kb-http|kafka-bootstrap)$/.test(service)) return true;
-  const target = squeezed(service);
+  if (typeof name !== "string" || unknown) return () => true;
   // kube-prometheus-stack cuts its prefix to 26 characters.
-  if ([name.slice(0, 26), ...overrides].some((part) => target.includes(squeezed(part)))) return true;
+  const parts = [name.slice(0, 26), ...overrides].map(squeezed);
   // Some charts use their own name, or a part of it, whatever the release is called.
-  return target.startsWith(squeezed(chartName)) || words(chartName).includes(words(service)[0] ?? "");
+  const [chart, chartWords] = [squeezed(chartName), words(chartName)];
+  return (service) =>
+    others.includes(service.name) ||
+    parts.some((part) => service.squeezed.includes(part)) ||
+    service.squeezed.startsWith(chart) ||
+    chartWords.includes(service.firstWord);
+}
+
+/** A release whose chart could well create a Service of this name. Charts name things freely, so this errs to yes. */
+export function likelyMaker(releases: readonly Release[], name: string): Release | undefined {
+  // A chart can hold a custom resource, and operators give the Services that they make for one these endings.
+  if (/-(operated|rw|ro|es-http|kb-http|kafka-bootstrap)$/.test(name)) return releases[0];
+  const service = { name, squeezed: squeezed(name), firstWord: words(name)[0] ?? "" };
+  return releases.find((release) => cached(tests, release, () => creationTest(release))(service));
 }
 
 /** Whether a Service's name follows the habit by which charts name things after their release. */
