@@ -10,6 +10,7 @@ const grammar = "node_modules/@tree-sitter-grammars/tree-sitter-hcl";
 rmSync("dist", { recursive: true, force: true });
 const { metafile } = await build({
   entryPoints: { "tfplan-lint": "src/cli/main.ts", action: "src/cli/action/main.ts" },
+  absWorkingDir: process.cwd(),
   outdir: "dist",
   bundle: true,
   splitting: true,
@@ -22,7 +23,10 @@ const { metafile } = await build({
   metafile: true,
   logLevel: "warning",
   define: { BUNDLED: "true" },
-  banner: { js: 'import{createRequire as makeRequire}from"node:module";const require=makeRequire(import.meta.url);' },
+  // What the CommonJS packages in the bundle expect.
+  banner: {
+    js: 'import{createRequire as makeRequire}from"node:module";const require=makeRequire(import.meta.url),__filename=import.meta.filename;',
+  },
 });
 chmodSync("dist/tfplan-lint.js", 0o755);
 copyFileSync("node_modules/web-tree-sitter/web-tree-sitter.wasm", "dist/web-tree-sitter.wasm");

@@ -12,7 +12,7 @@ export const helmChartShadowed = defineRule({
     for (const release of releases.after.values()) {
       const [chart, repository] = [textAt(release.attributes, "chart"), textAt(release.attributes, "repository")];
       // The provider joins an OCI repository to the chart's name, which then is no path.
-      const looksOnDisk = repository?.includes("://") && !repository.startsWith("oci://");
+      const looksOnDisk = repository?.includes("://");
       if (!localCharts.has(release) || !looksOnDisk || !chart || /[/\\]/.test(chart)) continue;
       yield {
         title: `The folder "${chart}" will be installed as ${release.label}, not the repository's chart`,

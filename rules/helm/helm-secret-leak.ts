@@ -77,7 +77,7 @@ export const helmSecretLeak = defineRule({
           at: { ...valuePointer(release, path, "value"), sensitive: true },
           why: "metadata.values repeats the merged values and is not marked sensitive. The provider masks only set_sensitive names that have no escaped dot and no index.",
           fix: {
-            text: `Put the value in a Kubernetes Secret and give the chart its name, or use set_sensitive with a plain name.${printed.length > 0 ? " Rotate it, as logs of this plan hold it." : ""}`,
+            text: `Put the value in a Kubernetes Secret and give the chart its name, or use set_sensitive with a plain name.${printed.length > 0 ? " Rotate it after that apply, as every plan until then prints it." : ""}`,
           },
           key: formatPath(path),
         };

@@ -5,7 +5,7 @@ import type { AppliedEntry } from "../../src/helm/values.js";
 import { formatPath } from "../../src/plan/format.js";
 import { cached } from "../../src/plan/memo.js";
 import { at, type Path, type Value } from "../../src/plan/value.js";
-import { entriesIn, entryHcl, entryPointer, isSecretEntry, valueHcl } from "../../src/rule/helm.js";
+import { entriesIn, entryHcl, entryPointer, escapingHcl, isSecretEntry, valueHcl } from "../../src/rule/helm.js";
 import { defineRule, type Finding, type Model, type Severity, severityIf } from "../../src/rule/index.js";
 
 /** Maps from strings to strings, whose keys often hold dots. */
@@ -159,7 +159,7 @@ function judge(model: Model, release: Release, entry: AppliedEntry): Finding | u
   const value = valueHcl(entry, isSecretEntry(model, entry));
   const hcl =
     type === "literal"
-      ? entryHcl(release, argument, corrected, `replace(${value}, ",", "\\\\,")`, "string")
+      ? entryHcl(release, argument, corrected, escapingHcl(value), "string")
       : entryHcl(release, argument, corrected, value, type);
   const got = type === "literal" ? [name] : path;
   return {
@@ -170,7 +170,7 @@ function judge(model: Model, release: Release, entry: AppliedEntry): Finding | u
     why: fault.why,
     evidence: [`meant      ${formatPath(fault.meant)}`, ...(got ? [`Helm gets  ${formatPath(got)}`] : [])],
     fix: {
-      text: type === "literal" ? "Drop that type, and escape the commas:" : "Escape the dots that belong to the key:",
+      text: type === "literal" ? "Drop that type, and escape the value:" : "Escape the dots that belong to the key:",
       hcl,
       edit: fault.certain ? { kind: "replace", from: name, to: corrected } : undefined,
     },

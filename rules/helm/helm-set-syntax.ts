@@ -5,7 +5,7 @@ import type { Parsed } from "../../src/helm/set-parser.js";
 import { parseJson } from "../../src/plan/assemble.js";
 import { hclString } from "../../src/plan/format.js";
 import { at, isMap, isUnknown, unknownIn } from "../../src/plan/value.js";
-import { assignmentText, entriesIn, entryHcl, entryPointer, isSecretEntry } from "../../src/rule/helm.js";
+import { assignmentText, entriesIn, entryHcl, entryPointer, escapingHcl, isSecretEntry } from "../../src/rule/helm.js";
 import { defineRule, type Finding, type Severity, unchecked } from "../../src/rule/index.js";
 
 interface Fault {
@@ -32,6 +32,11 @@ function losesBackslash(value: string, secret: boolean): boolean {
   return /^\^|\$$|\.[*+]/.test(value) && escaped.some((next) => /[.()[\]*+?|$^]/.test(next));
 }
 
+/** The text that the author wants Helm to get. */
+function meantText(value: string): string {
+  return losesBackslash(value, false) ? value.replaceAll("\\,", ",") : withoutEscapes(value);
+}
+
 function literalFault(value: string, { assignments: [first], failure }: Parsed): Fault | undefined {
   const stored = first?.value;
   const cut = typeof stored === "string" && /\s#/.test(value) && !stored.includes("#");
@@ -41,11 +46,13 @@ function literalFault(value: string, { assignments: [first], failure }: Parsed):
   return failure || cut || rewritten ? { cause: "literal", effect: cut ? "cut short" : "rewritten" } : undefined;
 }
 
-function listFault(items: readonly unknown[], { assignments, failure }: Parsed): Fault | undefined {
+function listFault(items: readonly unknown[], { assignments, failure }: Parsed, secret: boolean): Fault | undefined {
   const list = assignments[0]?.value;
   if (items.length === 0) return { cause: "list", effect: "a list of one empty string" };
-  return failure || assignments.length > 1 || (Array.isArray(list) && list.length !== items.length)
-    ? { cause: "list", effect: "split into more items" }
+  if (failure || assignments.length > 1 || (Array.isArray(list) && list.length !== items.length))
+    return { cause: "list", effect: "split into more items" };
+  return items.some((item) => typeof item === "string" && losesBackslash(item, secret))
+    ? { cause: "backslash", effect: "missing a backslash" }
     : undefined;
 }
 
@@ -70,7 +77,7 @@ function textFault(value: string, { assignments, failure }: Parsed, secret: bool
 }
 
 function faultOf({ value, type }: SetEntry, parsed: Parsed, secret: boolean): Fault | undefined {
-  if (typeof value !== "string") return Array.isArray(value) ? listFault(value, parsed) : undefined;
+  if (typeof value !== "string") return Array.isArray(value) ? listFault(value, parsed, secret) : undefined;
   return type === "literal" ? literalFault(value, parsed) : textFault(value, parsed, secret);
 }
 
@@ -89,11 +96,11 @@ function fixFor(
   if (typeof value !== "string") {
     const items =
       Array.isArray(value) && !secret && !unknownIn(value)
-        ? value.map((item) => hclString(escapeCommas(item).replace(/(?<!\\)\}/g, "\\}")))
+        ? value.map((item) => hclString(escapeValue(meantText(item)).replaceAll("}", "\\}")))
         : undefined;
     return {
       text: "Escape those characters in each item:",
-      hcl: hcl(items ? `[${items.join(", ")}]` : '[for item in ... : replace(item, "/([,}])/", "\\\\$1")]'),
+      hcl: hcl(items ? `[${items.join(", ")}]` : '[for item in ... : replace(item, "/([,}\\\\\\\\])/", "\\\\$1")]'),
     };
   }
   if (listExpected && cause === "comma" && !secret)
@@ -103,12 +110,10 @@ function fixFor(
   if (secret)
     return {
       text: "Escape the value where it is passed:",
-      hcl: hcl(onlyCommas ? 'replace(..., ",", "\\\\,")' : 'replace(..., "/([,{\\\\\\\\])/", "\\\\$1")'),
+      hcl: hcl(onlyCommas ? 'replace(..., ",", "\\\\,")' : escapingHcl("...")),
       edit,
     };
-  const escaped = onlyCommas
-    ? escapeCommas(value)
-    : escapeValue(losesBackslash(value, false) ? value.replaceAll("\\,", ",") : withoutEscapes(value));
+  const escaped = onlyCommas ? escapeCommas(value) : escapeValue(meantText(value));
   const advice =
     cause === "brace"
       ? "If the chart expects a map, move it to values. If it expects text, escape it:"

@@ -48,7 +48,7 @@ export const routeConflict = defineRule({
     for (const { after } of model.clusters.all) {
       const routes = after
         .ofType("Ingress")
-        .filter(({ checkable }) => checkable)
+        .filter(({ checkable, conditional }) => checkable && !conditional)
         .flatMap(routesOf);
       for (const rivals of indexBy(routes, contestOf).values()) {
         // The route that is there already keeps the traffic, so the newcomer is at fault.

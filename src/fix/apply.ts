@@ -1,5 +1,6 @@
-import { chmodSync, chownSync, readFileSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { readFileSync, realpathSync } from "node:fs";
 import { createTwoFilesPatch } from "diff";
+import writeFileAtomic from "write-file-atomic";
 import type { Range, SourceFile } from "../source/syntax.js";
 
 interface TextEdit {
@@ -54,18 +55,8 @@ export function changesFor(edits: Iterable<TextEdit>): FileChange[] {
 }
 
 /** The file is replaced whole or not at all, and keeps its mode and its owner. */
-export function writeChange({ file: { path }, mark, text }: FileChange): void {
-  const { mode, uid, gid } = statSync(path);
-  const temporary = `${path}.${process.pid}.tmp`;
-  writeFileSync(temporary, "", { flag: "wx", mode: 0o600 });
-  try {
-    writeFileSync(temporary, mark + text, { flush: true });
-    if (process.getuid?.() === 0) chownSync(temporary, uid, gid);
-    chmodSync(temporary, mode);
-    renameSync(temporary, path);
-  } finally {
-    rmSync(temporary, { force: true });
-  }
+export function writeChange({ file, mark, text }: FileChange): void {
+  writeFileAtomic.sync(file.path, mark + text);
 }
 
 export function patchOf({ file, mark, text }: FileChange, name: string): string {

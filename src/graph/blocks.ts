@@ -97,7 +97,7 @@ export function collectionOf(declaration: Declaration, scope: Scope): Value {
 }
 
 /** The key of an instance that stands for all those of a block whose keys cannot be worked out. */
-export const ANY_KEY = "*";
+export const ANY_KEY = "\0any";
 
 /** The scope of one instance's arguments, which has `each` or `count`. */
 export function instanceScope(declaration: Declaration, key: InstanceKey, scope: Scope): Scope {

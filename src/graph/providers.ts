@@ -1,5 +1,5 @@
 import { type InstanceKey, parseAddress } from "../plan/address.js";
-import { cached } from "../plan/memo.js";
+import { cached, indexBy, once } from "../plan/memo.js";
 import type { Resource } from "../plan/plan.js";
 import { at, isUnknown, type Origin, textAt, unknownIn, type Value } from "../plan/value.js";
 import { type Expression, unchain } from "../source/syntax.js";
@@ -37,6 +37,10 @@ function providerReference(expression: Expression | undefined): { name: string; 
 export class Providers {
   private readonly byId = new Map<string, Provider>();
   private readonly byBlock = new Map<string, Provider>();
+  private readonly usedInModule = new Map<string, Set<Declaration | undefined>>();
+  private readonly configured = once(() =>
+    indexBy(this.graph.declarations("provider"), ({ name }) => name.split(".")[1]),
+  );
 
   constructor(private readonly graph: Graph) {}
 
@@ -73,9 +77,8 @@ export class Providers {
   /** Whether the provider of a resource is known, as opposed to assumed for a block that is gone. */
   isCertain(resource: Resource): boolean {
     if (this.graph.configuration.byAddress.has(resource.block)) return true;
-    const name = resource.type.split("_")[0];
-    const configured = this.graph.declarations("provider").filter((each) => each.name.split(".")[1] === name);
-    return configured.length <= 1;
+    const name = resource.type.split("_")[0] ?? "";
+    return (this.configured().get(name)?.length ?? 0) <= 1;
   }
 
   /** What makes a provider's settings unknown at plan, if anything does. */
@@ -108,10 +111,12 @@ export class Providers {
   ): Declaration | undefined {
     const { configuration, dependencies } = this.graph;
     const module = block ? undefined : this.graph.moduleAt(parseAddress(resource.address)?.modules ?? [])?.module;
-    const siblings = [...(module?.declarations.values() ?? [])].filter(
-      ({ kind, type }) => kind === "resource" && type.startsWith(`${implied}_`),
-    );
-    const used = new Set(siblings.map((sibling) => dependencies.providerOf(sibling)));
+    const used = cached(this.usedInModule, `${module?.prefix} ${implied}`, () => {
+      const siblings = [...(module?.declarations.values() ?? [])].filter(
+        ({ kind, type }) => kind === "resource" && type.startsWith(`${implied}_`),
+      );
+      return new Set(siblings.map((sibling) => dependencies.providerOf(sibling)));
+    });
     return (used.size === 1 ? [...used][0] : undefined) ?? configuration.byAddress.get(`provider.${implied}`);
   }
 

@@ -1,8 +1,9 @@
+import { formatKey } from "../plan/address.js";
 import { cached } from "../plan/memo.js";
 import { type Diagnostic, type Resource, statusOf } from "../plan/plan.js";
 import { isBlank, isUnknown, type Origin, unknownIn } from "../plan/value.js";
 import type { Expression } from "../source/syntax.js";
-import { instanceKeys } from "./blocks.js";
+import { ANY_KEY, instanceKeys } from "./blocks.js";
 import { chainOf, type Link } from "./chain.js";
 import type { Declaration } from "./configuration.js";
 import { evaluate } from "./evaluate.js";
@@ -68,7 +69,7 @@ function unknownKeysIn(graph: Graph, declaration: Declaration, world: WorldName)
     const keys = instanceKeys(declaration, scopeOf(instance));
     const { origin, inferred } = isUnknown(keys) ? keys.hints : {};
     if (!origin || (origin.sensitive && declaration.repetition === "count")) return [];
-    return [found(graph, declaration, instance.prefix.replaceAll('["*"]', ""), origin, world, !inferred)];
+    return [found(graph, declaration, instance.prefix.replaceAll(formatKey(ANY_KEY), ""), origin, world, !inferred)];
   });
 }
 

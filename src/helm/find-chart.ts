@@ -29,11 +29,11 @@ function defaultCache(): string {
   return join(HELM_CACHE_HOME || join(XDG_CACHE_HOME || system || join(homedir(), ".cache"), "helm"), "repository");
 }
 
-/** A path that `chart` names. It wins over `repository`, as it does in the provider. */
+/** A path that `chart` names. It wins over any `repository` but an OCI one, as it does in the provider. */
 export function localChart(release: Release, root: string): string | undefined {
   const chart = textAt(release.attributes, "chart");
   const repository = textAt(release.attributes, "repository");
-  if (chart === undefined) return undefined;
+  if (chart === undefined || repository?.startsWith("oci://")) return undefined;
   const paths = [
     resolve(root, chart),
     ...(repository && !repository.includes("://") ? [resolve(root, repository, chart)] : []),

@@ -79,10 +79,17 @@ export function suppliers(cluster: Cluster, namespace: string): Cluster[] {
 function removal({ before, after }: Cluster, namespace: string, name: string): KubeObject | Release | undefined {
   const service = before.find("Service", namespace, name);
   if (service) return service;
-  const stays = (release: Release): boolean => after.releasesIn(namespace).some((other) => other.name === release.name);
+  const stays = (release: Release): boolean =>
+    after.releasesNamed(String(release.name)).some((other) => other.namespace === release.namespace);
   return before
     .releasesIn(namespace)
-    .find((release) => before.unrendered.has(release) && !stays(release) && isNamedAfter(release, name));
+    .find(
+      (release) =>
+        release.resource.action !== "no-op" &&
+        before.unrendered.has(release) &&
+        isNamedAfter(release, name) &&
+        !stays(release),
+    );
 }
 
 function nearMiss({ after }: Cluster, namespace: string, name: string): Absence | undefined {

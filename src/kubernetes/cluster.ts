@@ -2,7 +2,7 @@ import type { Release } from "../helm/release.js";
 import { cached, indexBy, once } from "../plan/memo.js";
 import type { Resource } from "../plan/plan.js";
 import { at } from "../plan/value.js";
-import type { Whereabouts } from "./locate.js";
+import { areApart, type Whereabouts } from "./locate.js";
 import { type KubeObject, type Name, objectId } from "./object.js";
 
 /** Stands for a namespace that is not known until apply. No real one is called this. */
@@ -91,9 +91,12 @@ export class Cluster {
   readonly after = new Contents();
   /** Resources that add to an object which they do not own. */
   readonly patches: Resource[] = [];
-  readonly resources: Resource[] = [];
-  /** Clusters of this plan or another that may really be this one. */
-  lookalikes: readonly Cluster[] = [];
+
+  /** Every cluster of every plan in the run. */
+  peers: readonly Cluster[] = [];
+  private readonly alike = once(() =>
+    this.peers.filter((other) => other !== this && !other.places.some((a) => this.places.some((b) => areApart(a, b)))),
+  );
   private readonly makers = new Map<string, Release[]>();
 
   constructor(
@@ -103,6 +106,11 @@ export class Cluster {
     /** The plan shows every resource of the configuration. */
     readonly complete: boolean,
   ) {}
+
+  /** Clusters of this plan or another that may really be this one. */
+  get lookalikes(): readonly Cluster[] {
+    return this.alike();
+  }
 
   get id(): string {
     return this.places[0]?.provider.id ?? "";

@@ -31,7 +31,7 @@ export class Clusters {
     const groups: Whereabouts[][] = [];
     for (const place of used.map((provider) => whereabouts(provider, providers))) {
       const single = ({ provider }: Whereabouts): boolean => byName.get(provider.name)?.length === 1;
-      const group = groups.find(
+      const group = (place.provider.undecided ? [] : groups).find(
         (members) =>
           members.some((other) => areTogether(place, other, single(place) && single(other))) &&
           !members.some((other) => areApart(place, other)),
@@ -80,7 +80,7 @@ export class Clusters {
 
   private add(resource: Resource): void {
     const cluster = this.of(resource);
-    cluster?.resources.push(resource);
+
     if (!cluster || resource.type === "helm_release") return;
     if (PATCH_TYPES.test(resource.type)) {
       if (resource.after !== null) cluster.patches.push(resource);
@@ -115,12 +115,8 @@ function mayHoldMore(render: Render): boolean {
   );
 }
 
-/** Tells each cluster which others, of any plan in the run, may really be it. */
+/** Lets the plans of one run supply each other's objects. */
 export function linkClusters(plans: readonly Clusters[]): void {
   const clusters = plans.flatMap(({ all }) => all);
-  for (const cluster of clusters) {
-    cluster.lookalikes = clusters.filter(
-      (other) => other !== cluster && !other.places.some((a) => cluster.places.some((b) => areApart(a, b))),
-    );
-  }
+  for (const cluster of clusters) cluster.peers = clusters;
 }

@@ -1,3 +1,4 @@
+import { ANY_KEY } from "../graph/blocks.js";
 import type { Release } from "../helm/release.js";
 import type { Resource } from "../plan/plan.js";
 import { at, isMap, isUnknown, type Path, textAt, UNKNOWN, type Unknown, type Value } from "../plan/value.js";
@@ -65,7 +66,14 @@ export class KubeObject {
   /** The same for every description of one real object in a cluster. */
   get id(): string | undefined {
     const { name, namespace } = this;
-    return typeof name === "string" && typeof namespace === "string" ? objectId(this.type, namespace, name) : undefined;
+    return typeof name === "string" && typeof namespace === "string" && !this.conditional
+      ? objectId(this.type, namespace, name)
+      : undefined;
+  }
+
+  /** With no plan, whether its block has an instance at all could not be worked out. */
+  get conditional(): boolean {
+    return this.owner.key === ANY_KEY;
   }
 
   /** How a message names it: `Service "shop/cart"`. */

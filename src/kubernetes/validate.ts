@@ -289,7 +289,7 @@ function* ingress(object: KubeObject): Iterable<Refusal> {
   }
   if (object.source.apiVersion !== "networking.k8s.io/v1") return;
   for (const { path, pathType, at: where, service: name } of routesOf(object)) {
-    if (typeof name === "string" && !isLabel(name)) {
+    if (typeof name === "string" && !(isLabel(name) && /^[a-z]/.test(name))) {
       yield {
         path: where.service,
         problem: `backend "${name}" cannot be a Service`,

@@ -65,3 +65,8 @@ export function valueHcl(entry: SetEntry, secret: boolean): string {
     ? `[${value.map(hclString).join(", ")}]`
     : "...";
 }
+
+/** An expression that escapes any text for `set`. */
+export function escapingHcl(expression: string): string {
+  return String.raw`replace(${expression}, "/([,{\\\\])/", "\\$1")`;
+}
