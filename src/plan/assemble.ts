@@ -1,5 +1,7 @@
 import { jsonParser } from "stream-json/core/parser.js";
+import { Brackets } from "./brackets.js";
 import { LIMITS } from "./limits.js";
+import { parseSmall } from "./small.js";
 import { newMap, numberFrom, type Value, type ValueMap } from "./value.js";
 
 /** Says which parts of a JSON value to build. */
@@ -8,23 +10,9 @@ export interface Shape {
   child?(key: string, parent: ValueMap): Shape | undefined;
   /** Receives the finished value, which then is not added to its parent. */
   take?(value: Value): void;
-  /** Which members of a map to keep, here and below. Items of a list are always kept, as their positions matter. */
-  keeps?(value: Value): boolean;
 }
 
 export const KEEP: Shape = {};
-
-/** Leaves out the members that are null or empty. */
-export const SPARSE: Shape = {
-  keeps: (value) => value !== null && value !== "" && value !== EMPTY_LIST && value !== EMPTY_MAP,
-};
-
-/** Leaves out the branches of a mask that mark nothing, which is nearly all of them. */
-export const MARKS: Shape = { keeps: marks };
-
-function marks(value: Value): boolean {
-  return Array.isArray(value) ? value.some(marks) : value !== false && value !== EMPTY_MAP;
-}
 
 interface Token {
   name: string;
@@ -37,12 +25,17 @@ interface Frame {
   key: string;
 }
 
-const EMPTY_LIST: Value[] = [];
-const EMPTY_MAP = newMap();
-const PIECE = 4096;
 const END_OF_INPUT = Symbol.for("object-stream.none");
+/** The longest text that is held in order to be parsed whole. */
+const SMALL = 1 << 20;
 
-/** Turns JSON text, a chunk at a time, into the wanted parts of each top-level value. */
+/**
+ * Turns JSON text, a chunk at a time, into the wanted parts of each top-level value.
+ *
+ * Tokenizing a whole plan takes as long as `JSON.parse`, and assembling the tokens as long again. So an unwanted
+ * container is passed over by its brackets, and a small one that is wanted whole goes to `JSON.parse`. The tokenizer
+ * reads all else: the document's outline, whatever is large, and anything with a long number or a syntax error.
+ */
 export class Assembler {
   private readonly tokenize = jsonParser({
     jsonStreaming: true,
@@ -50,95 +43,106 @@ export class Assembler {
     maxDepth: LIMITS.nesting,
     maxPackedLength: LIMITS.stringLength,
   }) as unknown as (text: string | symbol) => { values?: Token[] };
+  private readonly brackets = new Brackets();
   private readonly frames: Frame[] = [];
-  private readonly strings = new Map<string, string>();
   private top: Frame | undefined;
-  /** The shape of the next value inside `top`. */
+  /** The shape of the next value. */
   private next: Shape | undefined;
-  private skipDepth = 0;
+  /** The text so far of a container that bypasses the tokenizer. Of an unwanted one, only its bracket. */
+  private held: string | undefined;
 
-  constructor(private readonly document: () => Shape) {}
+  constructor(private readonly document: () => Shape) {
+    this.next = document();
+  }
 
   get midDocument(): boolean {
-    return this.top !== undefined;
+    return this.top !== undefined || this.held !== undefined;
   }
 
   end(): void {
+    if (this.held) this.consume(this.next ? this.held : "");
     this.consume(END_OF_INPUT);
   }
 
-  /** The tokens of a small piece die young, which makes reading a third faster. */
   write(text: string): void {
-    for (let start = 0; start < text.length; start += PIECE) this.consume(text.slice(start, start + PIECE));
+    let position = 0;
+    while (position < text.length)
+      position = this.held === undefined ? this.readOutline(text, position) : this.readHeld(text, position);
+  }
+
+  private readOutline(text: string, from: number): number {
+    const start = this.brackets.nextOpening(text, from);
+    this.consume(text.slice(from, start < 0 ? undefined : start));
+    if (start < 0) return text.length;
+    if (this.next?.child) {
+      this.consume(text.charAt(start));
+      return start + 1;
+    }
+    this.held = this.next ? "" : text.charAt(start);
+    return start;
+  }
+
+  private readHeld(text: string, from: number): number {
+    const closing = this.brackets.nextClosing(text, from);
+    const end = closing < 0 ? text.length : closing + 1;
+    if (this.frames.length + this.brackets.deepest >= LIMITS.nesting)
+      throw new RangeError("the nesting exceeds maxDepth");
+    const shape = this.next;
+    const held = this.held + (shape ? text.slice(from, end) : "");
+    this.held = closing < 0 && held.length <= SMALL ? held : undefined;
+    if (this.held !== undefined) return end;
+
+    const value = shape && closing >= 0 ? parseSmall(held) : undefined;
+    if (shape && value === undefined) this.consume(held);
+    else {
+      // The tokenizer still checks that a value may stand here.
+      this.tokenize("{}");
+      this.add(shape, value ?? null);
+    }
+    return end;
   }
 
   private consume(text: string | symbol): void {
     for (const { name, value } of this.tokenize(text).values ?? []) {
-      if (this.skipDepth > 0) {
-        if (name === "startObject" || name === "startArray") this.skipDepth++;
-        else if (name === "endObject" || name === "endArray") this.skipDepth--;
-      } else if (name === "keyValue") this.enter(this.top as Frame, value);
+      if (name === "keyValue") this.enter(this.top as Frame, value);
+      else if (name === "startObject" || name === "startArray") this.open(this.next ?? KEEP, name === "startArray");
       else if (name === "endObject" || name === "endArray") this.close();
-      else {
-        const shape = this.top ? this.next : this.document();
-        if (name === "startObject" || name === "startArray") this.open(shape, name === "startArray");
-        else if (!shape) continue;
-        else if (name === "stringValue") this.add(shape, value && this.intern(value));
-        else this.add(shape, name === "numberValue" ? numberFrom(value) : value);
-      }
+      else if (name === "stringValue") this.add(this.next, detached(value));
+      else this.add(this.next, name === "numberValue" ? numberFrom(value) : value);
     }
   }
 
   private enter(frame: Frame, key: string): void {
     frame.key = key;
-    this.next = frame.shape.child
-      ? frame.shape.child(key, frame.container as ValueMap)
-      : frame.shape.keeps
-        ? frame.shape
-        : KEEP;
+    this.next = frame.shape.child ? frame.shape.child(key, frame.container as ValueMap) : KEEP;
   }
 
-  private open(shape: Shape | undefined, list: boolean): void {
-    if (!shape) {
-      this.skipDepth = 1;
-      return;
-    }
+  private open(shape: Shape, list: boolean): void {
     if (this.top) this.frames.push(this.top);
-    this.top = { container: list ? EMPTY_LIST : EMPTY_MAP, shape, key: "" };
+    this.top = { container: list ? [] : newMap(), shape, key: "" };
     if (list) this.enter(this.top, "");
   }
 
   private close(): void {
     const { container, shape } = this.top as Frame;
     this.top = this.frames.pop();
-    // A copy drops the spare capacity that a grown array keeps.
-    this.add(shape, Array.isArray(container) && container.length > 0 ? container.slice() : container);
-    if (this.top && Array.isArray(this.top.container)) this.enter(this.top, "");
+    this.add(shape, container);
   }
 
-  private add(shape: Shape, value: Value): void {
-    const top = this.top;
-    if (shape.take) shape.take(value);
-    else if (!top) return;
-    else if (top.container === EMPTY_LIST) top.container = [value];
-    else if (Array.isArray(top.container)) top.container.push(value);
-    else if (top.shape.keeps?.(value) !== false) {
-      if (top.container === EMPTY_MAP) top.container = newMap();
-      top.container[top.key] = value;
-    }
+  private add(shape: Shape | undefined, value: Value): void {
+    const { top } = this;
+    if (shape?.take) shape.take(value);
+    else if (shape && Array.isArray(top?.container)) top.container.push(value);
+    else if (shape && top) (top.container as ValueMap)[top.key] = value;
+    if (!top) this.next = this.document();
+    else if (Array.isArray(top.container)) this.enter(top, "");
   }
+}
 
-  /** A token's text is a slice that keeps its whole chunk alive, so it is copied, once for all its repeats. */
-  private intern(text: string): string {
-    if (text.length > LIMITS.stringLength) throw new RangeError("a string exceeds maxPackedLength");
-    let copy = this.strings.get(text);
-    if (copy === undefined) {
-      if (this.strings.size > 20_000) this.strings.clear();
-      copy = text.length < 13 ? text : ` ${text}`.slice(1);
-      this.strings.set(copy, copy);
-    }
-    return copy;
-  }
+/** A token's text is a slice that would keep its whole chunk alive. */
+function detached(text: string): string {
+  if (text.length > LIMITS.stringLength) throw new RangeError("a string exceeds maxPackedLength");
+  return ` ${text}`.slice(1);
 }
 
 /** The value of a JSON text with exact numbers, or `undefined` if it is not JSON. */

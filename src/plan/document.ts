@@ -1,4 +1,4 @@
-import { KEEP, MARKS, type Shape, SPARSE } from "./assemble.js";
+import { KEEP, type Shape } from "./assemble.js";
 import { InputError, NotAPlanError } from "./limits.js";
 import { toMask, withUnknowns } from "./mask.js";
 import type { Check, Drift, OutputChange, Plan, Resource } from "./plan.js";
@@ -7,7 +7,7 @@ import * as schema from "./schema.js";
 import { at, entriesAt, isMap, listAt, newMap, textAt, type Value, type ValueMap } from "./value.js";
 
 const SKIP_CONTENT: Shape = { child: () => undefined };
-const MASKS = new Set(["after_unknown", "before_sensitive", "after_sensitive"]);
+
 const LARGE_AND_UNUSED = new Set(["planned_values", "values", "resources", "outputs"]);
 
 /** JSON that people pass by mistake, by a key that gives it away. */
@@ -34,11 +34,10 @@ export class PlanDocument {
 
   section(key: string, header: ValueMap): Shape | undefined {
     this.checkVersion(header);
-    if (key === "resource_changes") return each((item) => this.addChange(item), changeOf(KEEP));
+    if (key === "resource_changes") return each((item) => this.addChange(item));
     if (key === "resource_drift")
-      return each(
-        (item) => this.drift.push(toDrift(schema.validate(schema.driftChange, item, this.file, "resource_drift[]"))),
-        changeOf(SPARSE),
+      return each((item) =>
+        this.drift.push(toDrift(schema.validate(schema.driftChange, item, this.file, "resource_drift[]"))),
       );
     if (key === "checks") return each((item) => this.addCheck(item));
     if (key === "relevant_attributes") return each((item) => this.relevant.add(textAt(item, "resource") ?? ""));
@@ -137,16 +136,8 @@ export class PlanDocument {
   }
 }
 
-/** The members of an item that has a `change`, given the shape of its values. */
-function changeOf(values: Shape): Shape {
-  const change: Shape = {
-    child: (key) => (key === "before" || key === "after" ? values : MASKS.has(key) ? MARKS : KEEP),
-  };
-  return { child: (key) => (key === "change" ? change : KEEP) };
-}
-
-function each(take: (item: Value) => void, members: Shape = KEEP): Shape {
-  const item: Shape = { ...members, take };
+function each(take: (item: Value) => void): Shape {
+  const item: Shape = { take };
   return { child: () => item };
 }
 

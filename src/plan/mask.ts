@@ -7,14 +7,24 @@ export type Mask = true | undefined | { readonly [step: string]: Mask };
 export function toMask(raw: Value | undefined): Mask {
   if (raw === true) return true;
   if (typeof raw !== "object" || raw === null) return undefined;
+  return maskOver(raw, toMask);
+}
+
+/** A mask with the marks that a function gives each item or member of a value. */
+export function maskOver(value: Value, marks: (member: Value, step: string | number) => Mask): Mask {
   let mask: Record<string, Mask> | undefined;
-  for (const step in raw) {
-    const below = toMask((raw as Record<string, Value>)[step]);
-    if (!below) continue;
-    mask ??= newMap() as Record<string, Mask>;
-    mask[step] = below;
-  }
+  if (Array.isArray(value)) {
+    for (let index = 0; index < value.length; index++)
+      mask = withMarks(mask, index, marks(value[index] as Value, index));
+  } else if (isMap(value)) for (const key in value) mask = withMarks(mask, key, marks(value[key] as Value, key));
   return mask;
+}
+
+function withMarks(mask: Record<string, Mask> | undefined, step: string | number, below: Mask): typeof mask {
+  if (!below) return mask;
+  const grown = mask ?? (newMap() as Record<string, Mask>);
+  grown[step] = below;
+  return grown;
 }
 
 export function maskAt(mask: Mask, ...path: Path): Mask {

@@ -36,17 +36,27 @@ export function identityOf({
 /** `after`, reusing every part of `before` that is the same. Most of a plan is such repetition. */
 function share(before: Value | undefined, after: Value): Value {
   if (typeof after !== "object" || before === after) return after;
-  const lists = Array.isArray(before) && Array.isArray(after);
-  if (!lists && !(isMap(before) && isMap(after))) return after;
-  const [old, current] = [before as ValueMap, after as ValueMap];
-  const steps = Object.keys(current);
-  let same = steps.length === Object.keys(old).length;
-  for (const step of steps) {
-    const shared = share(old[step], current[step] as Value);
-    current[step] = shared;
-    same &&= shared === old[step];
+  if (Array.isArray(after)) {
+    if (!Array.isArray(before)) return after;
+    let same = before.length === after.length;
+    for (let index = 0; index < after.length; index++) {
+      after[index] = share(before[index], after[index] as Value);
+      same &&= after[index] === before[index];
+    }
+    return same ? before : after;
   }
-  return same ? old : current;
+  if (!isMap(before) || !isMap(after)) return after;
+  let same = true;
+  let count = 0;
+  for (const key in after) {
+    count++;
+    const old = before[key];
+    const next = after[key] as Value;
+    if (old === next) continue;
+    after[key] = share(old, next);
+    same &&= after[key] === old;
+  }
+  return same && count === Object.keys(before).length ? before : after;
 }
 
 export function toResource(item: z.infer<typeof resourceChange>): Resource {

@@ -1,6 +1,6 @@
-import type { Mask } from "../plan/mask.js";
+import { eitherMask, type Mask, maskOver } from "../plan/mask.js";
 import { cached } from "../plan/memo.js";
-import { isMap, newMap, type Value } from "../plan/value.js";
+import { isMap, type Value } from "../plan/value.js";
 
 const SECRET =
   /(pass(word|wd|phrase)|secret|token|(private|api|secret|access|master|license|encryption)[-_.]?key|credentials?|connection[-_]?string)$/i;
@@ -11,26 +11,24 @@ const REFERENCE =
 const verdicts = new Map<string, boolean>();
 
 export function isSecretName(name: string): boolean {
+  const known = verdicts.get(name);
+  if (known !== undefined) return known;
   if (verdicts.size > 50_000) verdicts.clear();
   return cached(verdicts, name, () => SECRET.test(name) && (/^pass(w|p)/i.test(name) || !REFERENCE.test(name)));
 }
 
+function markMember(member: Value, step: string | number): Mask {
+  if (typeof member !== "string") return maskByName(member);
+  return (member !== "" && typeof step === "string" && isSecretName(step)) || undefined;
+}
+
 /** Marks what is a secret by its name or place, as providers often fail to. */
 export function maskByName(value: Value | undefined): Mask {
-  if (typeof value !== "object" || !(Array.isArray(value) || isMap(value))) return undefined;
-  const members = value as Record<string, Value>;
-  const namedSecret = typeof members.name === "string" && "value" in members && isSecretName(members.name);
-  let mask: Record<string, Mask> | undefined;
-  for (const key in members) {
-    const member = members[key];
-    let below: Mask;
-    if (typeof member === "string")
-      below = (member !== "" && (isSecretName(key) || (namedSecret && key === "value"))) || undefined;
-    else if (member !== null && members.kind === "Secret" && (key === "data" || key === "stringData")) below = true;
-    else below = maskByName(member);
-    if (!below) continue;
-    mask ??= newMap() as Record<string, Mask>;
-    mask[key] = below;
-  }
-  return mask;
+  if (typeof value !== "object" || value === null) return undefined;
+  const mask = maskOver(value, markMember);
+  if (!isMap(value)) return mask;
+  if (value.kind === "Secret") return eitherMask(mask, { data: true, stringData: true });
+  return typeof value.value === "string" && typeof value.name === "string" && isSecretName(value.name)
+    ? eitherMask(mask, { value: true })
+    : mask;
 }
