@@ -143,7 +143,17 @@ export const helmSetSyntax = defineRule({
       if (!fault) continue;
       const { failure, assignments } = parsed;
       const meant = named.assignments[0]?.path ?? [];
-      const listExpected = Array.isArray(at(model.renders.get(release)?.chart?.yaml("values.yaml"), ...meant));
+      const defaults = model.renders.get(release)?.chart?.yaml("values.yaml");
+      const listExpected = Array.isArray(at(defaults, ...meant));
+      // A second key that could be a real setting may be there on purpose.
+      const mayBeMeant =
+        !failure &&
+        assignments
+          .slice(1)
+          .some(
+            ({ path }) =>
+              path.length > 1 || /^[a-z]+[A-Z]/.test(String(path[0])) || at(defaults, ...path) !== undefined,
+          );
       const fix = fixFor(release, entry, fault, secret, listExpected);
       const got = failure
         ? [`Helm says  ${failure.message}`]
@@ -160,7 +170,7 @@ export const helmSetSyntax = defineRule({
         at: entryPointer(release, { ...entry, sensitive: secret }, "value"),
         why: WHY[fault.cause] + (secret && failure ? " The provider's error will print the sensitive value." : ""),
         evidence: secret ? [] : [`meant      ${assignmentText(meant, intended, false)}`, ...got],
-        fix: fault.severity === "note" && !failure ? { ...fix, edit: undefined } : fix,
+        fix: mayBeMeant || (fault.severity === "note" && !failure) ? { ...fix, edit: undefined } : fix,
         key: name,
       };
     }

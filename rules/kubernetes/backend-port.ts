@@ -28,7 +28,7 @@ export const backendPort = defineRule({
         at: fieldPointer(object, route.at.port, undefined, String(port)),
         related: [fieldPointer(service, ["spec", "ports"], "the Service")],
         why: `${forwarding ? "That is the pod's port, and a backend names the Service's. " : ""}The Service has ${listed(ports.map(describe)) || "no ports"}.`,
-        fix: { text: meant ? `Use port ${describe(meant)}.` : "Add that port to the Service." },
+        fix: { text: meant ? `Use port ${describe(meant)}.` : "Add that port to the Service.", perInstance: true },
         key: `${service.name}:${port}`,
       };
     }

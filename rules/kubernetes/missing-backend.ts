@@ -41,7 +41,11 @@ function explain(absence: Absence, { object, namespace }: Route): Pick<Finding, 
     absence.cause === "typo"
       ? `The namespace has no such Service, but it has "${other.name}".`
       : `The chart of ${address} calls its Service "${other.name}".`;
-  return { why, fix: { text: "Use that name:", hcl: `name = ${hclString(String(other.name))}` }, related };
+  return {
+    why,
+    fix: { text: "Use that name:", perInstance: true, hcl: `name = ${hclString(String(other.name))}` },
+    related,
+  };
 }
 
 export const missingBackend = defineRule({

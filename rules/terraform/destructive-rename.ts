@@ -2,6 +2,7 @@ import { hclString } from "../../src/plan/format.js";
 import type { Resource } from "../../src/plan/plan.js";
 import { deletesObject, type Identity, identityOf, movedBlock, successorOf } from "../../src/rule/identity.js";
 import { defineRule, type Finding, type Model, severityIf, willIf } from "../../src/rule/index.js";
+import { moveFor } from "../../src/rule/moves.js";
 import { areNeighbours } from "../../src/rule/positions.js";
 
 function importId({ type }: Resource, { object, label, name }: Identity): string {
@@ -12,19 +13,22 @@ function importId({ type }: Resource, { object, label, name }: Identity): string
   return `apiVersion=${source.apiVersion},kind=${kind},${namespace ? `namespace=${namespace},` : ""}name=${name}`;
 }
 
-function fixFor({ graph }: Model, old: Resource, next: Resource, identity: Identity, certain: boolean): Finding["fix"] {
+function fixFor(model: Model, old: Resource, next: Resource, identity: Identity, certain: boolean): Finding["fix"] {
   if (old.type === next.type && next.action === "create") {
-    const hcl = movedBlock(old.address, next.address);
+    const { from, to, safe } = moveFor(model, old, next);
+    const hcl = movedBlock(from, to);
     return {
-      text: "Add this to the root module, then plan again:",
+      text: safe
+        ? "Add this to the root module, then plan again:"
+        : "Add this to the root module, if no environment still has the old address, and do the same for whatever else moved:",
       hcl,
-      edit: certain ? { kind: "append", hcl, unlessMovedFrom: old.address } : undefined,
+      edit: certain && safe ? { kind: "append", hcl, unlessMovedFrom: from } : undefined,
     };
   }
   const imports = next.action === "create" && !next.importing;
   const imported = `import {\n  to = ${next.address}\n  id = ${hclString(importId(next, identity))}\n}`;
   // A removed block names a whole resource, and never one that is still declared.
-  if (graph.declaration(old.address)) {
+  if (model.graph.declaration(old.address)) {
     const forget = `Have Terraform forget the old address with: terraform state rm '${old.address}'`;
     return imports ? { text: `${forget}. Then add this to the root module:`, hcl: imported } : { text: forget };
   }

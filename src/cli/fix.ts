@@ -2,7 +2,7 @@ import type { Checked } from "../engine/check.js";
 import { shownPath, withoutLiterals } from "../engine/locate.js";
 import { changesFor, patchOf, writeChange } from "../fix/apply.js";
 import { causeOf, InputError } from "../plan/limits.js";
-import { plural } from "../report/tally.js";
+import { causesOf, plural } from "../report/tally.js";
 import { inertLine, linesOf } from "../report/text.js";
 import { textOf } from "../source/syntax.js";
 import { secrets, warn } from "./failure.js";
@@ -49,7 +49,7 @@ export function applyFixes({ edits }: Checked): void {
   const files = changes.map(({ file }) => shownPath(file.path)).join(", ");
   warn(
     fixed.length > 0
-      ? `Fixed ${plural(fixed.length, "finding")} in ${files}. Plan again to confirm.`
+      ? `Fixed ${plural(causesOf(fixed.map(([finding]) => finding)).length, "finding")} in ${files}. Plan again to confirm.`
       : "--fix changed nothing.",
   );
 }

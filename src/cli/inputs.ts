@@ -46,6 +46,15 @@ function withLogs(found: Found[]): Found[] {
   });
 }
 
+/** The folders at or below a path that hold sources. */
+export function sourceFolders(path: string): string[] {
+  const names =
+    existsSync(path) && isDirectory(path)
+      ? globSync("**/*.{tf,tofu,tf.json,tofu.json}", { cwd: path, ignore: NOT_OURS })
+      : [];
+  return [...new Set(names.map((name) => join(path, dirname(name))))].sort();
+}
+
 async function readDirectory(directory: string, progress: (text: string) => void): Promise<Found[]> {
   const names = globSync("**/*.{json,jsonl,json.gz}", { cwd: directory, ignore: NOT_OURS }).filter(
     (name) => !SOURCE_FILE.test(name),
@@ -62,12 +71,10 @@ async function readDirectory(directory: string, progress: (text: string) => void
   }
   if (found.length > 0) return found;
   if (hasSources(directory)) return [sourcesIn(directory)];
-  const modules = globSync("**/*.{tf,tofu,tf.json,tofu.json}", { cwd: directory, ignore: NOT_OURS }).map((name) =>
-    join(directory, dirname(name)),
-  );
+  const modules = sourceFolders(directory);
   if (modules.length === 0)
     throw new InputError(`${directory} holds no plan JSON and no Terraform sources, so nothing was checked. ${REMEDY}`);
-  return [...new Set(modules)].sort().map(sourcesIn);
+  return modules.map(sourcesIn);
 }
 
 /** Reads files, directories, globs and stdin. A source file stands for its folder, with no plan. */

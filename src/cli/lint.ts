@@ -1,7 +1,9 @@
+import { resolve } from "node:path";
 import manifest from "../../package.json" with { type: "json" };
 import { RULES } from "../../rules/index.js";
 import { Baseline, formatBaseline, loadBaseline } from "../config/baseline.js";
 import { check } from "../engine/check.js";
+import { InputError } from "../plan/limits.js";
 import { plural } from "../report/tally.js";
 import { warn } from "./failure.js";
 import { type LoadOptions, load } from "./load.js";
@@ -17,6 +19,13 @@ export interface LintOptions extends LoadOptions, OutputOptions {
 export async function lint(args: string[], options: LintOptions): Promise<void> {
   const { failOn = "error", failOnUnchecked, writeBaseline } = options;
   const baseline = options.baseline === undefined ? undefined : loadBaseline(options.baseline);
+  const targets = [writeBaseline, ...(options.output ?? []).map(({ file }) => file)];
+  const clash = targets.find(
+    (file) =>
+      file !== undefined && [...args, options.planLog].some((input) => input && resolve(input) === resolve(file)),
+  );
+  if (clash)
+    throw new InputError(`${clash} is both an input and an output, so nothing was checked. Write to another file.`);
   const analysis = await load(args, options);
   const settings = { rules: RULES, toolVersion: manifest.version, failOn, failOnUnchecked };
   let checked = check(analysis, { ...settings, baseline });

@@ -3,13 +3,13 @@ import { type Command, InvalidArgumentError } from "commander";
 import { RULES } from "../../rules/index.js";
 import { Config, findConfig, loadConfig } from "../config/config.js";
 import { type Analysis, analyse, type Input } from "../engine/analyse.js";
-import { shownPath } from "../engine/locate.js";
+import { forwardSlashes, shownPath } from "../engine/locate.js";
 import { minorOf } from "../kubernetes/apis.js";
 import { InputError, LIMITS } from "../plan/limits.js";
 import { cached } from "../plan/memo.js";
 import { hasSources } from "../source/files.js";
 import { secrets } from "./failure.js";
-import { type Found, readFile, readInputs } from "./inputs.js";
+import { type Found, readFile, readInputs, sourceFolders } from "./inputs.js";
 import { progress } from "./progress.js";
 
 export interface LoadOptions {
@@ -119,5 +119,17 @@ export async function load(args: readonly string[], options: LoadOptions): Promi
         `${shownPath(broken.file.path)} cannot be parsed and there is no plan, so nothing was checked. Run: terraform validate`,
       );
   }
-  return analysis;
+  const covered = new Set(
+    analysis.subjects.flatMap(({ graph }) => graph.configuration.modules.map(({ directory }) => directory)),
+  );
+  return {
+    ...analysis,
+    omitted:
+      source === false
+        ? []
+        : args
+            .flatMap(sourceFolders)
+            .filter((folder) => !covered.has(resolve(folder)))
+            .map(forwardSlashes),
+  };
 }

@@ -13,6 +13,9 @@ import { positionOf } from "../source/syntax.js";
 import { coversAddress, fits } from "./pattern.js";
 import { type Settings, settingsSchema } from "./schema.js";
 
+/** A plan that cannot be applied is no fault to live with, so only naming these rules silences them. */
+export const PLAN_FAILURES: ReadonlySet<string> = new Set(["plan-failed", "unknown-keys"]);
+
 const FILE_NAMES = [".tfplan-lint.yaml", ".tfplan-lint.yml"];
 
 export class Config {
@@ -33,7 +36,7 @@ export class Config {
   ignores(rule: string, address = ""): string | undefined {
     const entry = this.settings.ignore?.find(
       (each) =>
-        (each.rule ?? rule) === rule &&
+        (each.rule ? each.rule === rule : !PLAN_FAILURES.has(rule)) &&
         (!each.address || coversAddress(each.address, [address, blockAddress(address)])),
     );
     return entry && (entry.reason ?? "No reason is given.");

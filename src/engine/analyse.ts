@@ -39,6 +39,8 @@ export interface Subject extends Model {
 export interface Analysis {
   readonly subjects: readonly Subject[];
   readonly secrets: Secrets;
+  /** Folders of the inputs whose sources no plan covers. */
+  readonly omitted?: readonly string[];
 }
 
 function subjectOf(

@@ -1,5 +1,6 @@
 import { hash } from "node:crypto";
 import type { Baseline, BaselineEntry } from "../config/baseline.js";
+import { PLAN_FAILURES } from "../config/config.js";
 import { STALE_SUPPRESSION } from "../config/suppressions.js";
 import { formerAddresses } from "../graph/moves.js";
 import { blockAddress } from "../plan/address.js";
@@ -7,9 +8,10 @@ import { formatPath } from "../plan/format.js";
 import type { Report, ReportedFinding, SuppressedEntry, UncheckedEntry } from "../report/schema.js";
 import { addSummaries, type Threshold, verdictOf, worstFirst } from "../report/tally.js";
 import type { Pointer, Rule } from "../rule/index.js";
+import type { Range } from "../source/syntax.js";
 import type { Analysis, Subject } from "./analyse.js";
 import { Comments, type StaleComment } from "./comments.js";
-import { editedLine, resolveEdit, type TextEdit } from "./edits.js";
+import { editedLine, isEvaluatedOnce, resolveEdit, type TextEdit } from "./edits.js";
 import { follow, type Located, Locations, withoutLiterals } from "./locate.js";
 import { planReport } from "./plan-report.js";
 import { type Result, runRules } from "./run-rules.js";
@@ -58,6 +60,15 @@ class Checker {
     const { subjects, secrets } = this.analysis;
     const { findings, unchecked, suppressed, options } = this;
     for (const subject of subjects) this.checkPlan(subject);
+    for (const folder of this.analysis.omitted ?? []) {
+      const reason = `${folder} has Terraform sources, and no plan JSON was found for them.`;
+      unchecked.push({
+        rule: "plan-failed",
+        plan: subjects[0]?.plan.name ?? "",
+        reason,
+        remedy: "Save its plan as a .json file there.",
+      });
+    }
     for (const comment of this.comments.stale()) findings.push(this.staleNote(comment));
     findings.sort(worstFirst);
     const plans = subjects.map((subject) => planReport(subject, secrets));
@@ -118,8 +129,9 @@ class Checker {
     { ranges }: Located,
   ): boolean {
     const { secrets, subjects } = this.analysis;
-    const own = address === finding.at.address ? [] : follow(subject, { address }).ranges;
-    const comment = this.comments.find(subject, rule, [...ranges, ...own]);
+    const elsewhere = (): Range[] =>
+      [{ address }, ...(finding.related ?? [])].flatMap((pointer) => follow(subject, pointer).ranges);
+    const comment = this.comments.find(subject, rule, () => [...ranges, ...elsewhere()]);
     let reason = comment?.reason ?? subject.config.ignores(rule, address);
     let by: SuppressedEntry["by"] = comment ? "comment" : "configuration";
     const entry = {
@@ -129,8 +141,8 @@ class Checker {
       key: secrets.data(finding.key ?? ""),
       severity,
     };
-    // A baseline is for faults that a team lives with. A plan that cannot be applied is not one.
-    if (reason === undefined && !(rule === "plan-failed" || rule === "unknown-keys")) {
+
+    if (reason === undefined && !PLAN_FAILURES.has(rule)) {
       this.entries.push(entry);
       if (this.options.baseline?.has(entry, formerAddresses(subject.graph, address), subjects.length === 1))
         [by, reason] = ["baseline", "It is in the baseline."];
@@ -174,6 +186,10 @@ class Checker {
     const indirect = primary?.exact && (others.length > 0 || primary.exact.expression.kind !== "literal");
     const line = edit && indirect && edit.range.end > edit.range.start ? editedLine(edit) : undefined;
     const hcl = line === undefined ? fix.hcl : secrets.data(withoutLiterals(line, at.sensitive ?? false));
+    const isShared = !edit && primary?.exact && fix.perInstance && !isEvaluatedOnce(subject, primary);
+    const caution = isShared
+      ? "This line may serve other instances too, so derive the value in place of writing it in. "
+      : "";
     const reported: ReportedFinding = {
       rule: rule.id,
       severity,
@@ -183,7 +199,7 @@ class Checker {
       title: secrets.prose(finding.title),
       why: secrets.prose(finding.why),
       evidence: (finding.evidence ?? []).map((line) => secrets.data(line).slice(0, 1000)),
-      fix: { text: secrets.prose(fix.text), hcl: hcl && secrets.prose(hcl), automatic: edit !== undefined },
+      fix: { text: secrets.prose(caution + fix.text), hcl: hcl && secrets.prose(hcl), automatic: edit !== undefined },
       attribute: secrets.prose(attributeOf(at) ?? "") || undefined,
       location,
       related: [...around, ...pointed].filter((each) => each.line !== location?.line || each.file !== location.file),

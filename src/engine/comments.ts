@@ -26,8 +26,10 @@ export class Comments {
     private readonly today: string,
   ) {}
 
-  find(subject: Subject, rule: string, ranges: readonly Range[]): Suppression | undefined {
-    const matching = this.of(subject).filter((suppression) => covers(suppression, rule, ranges));
+  find(subject: Subject, rule: string, rangesOf: () => readonly Range[]): Suppression | undefined {
+    const named = this.of(subject).filter(({ rules }) => rules.includes(rule));
+    const ranges = named.length > 0 ? rangesOf() : [];
+    const matching = named.filter((suppression) => covers(suppression, rule, ranges));
     for (const suppression of matching) suppression.used = true;
     return matching[0];
   }

@@ -4,6 +4,7 @@ import { iteratorOf } from "../graph/references.js";
 import type { Place } from "../graph/trace.js";
 import { escapeCommas, hasBareComma } from "../helm/escape.js";
 import { hclString } from "../plan/format.js";
+import { cached } from "../plan/memo.js";
 import { eachLeaf } from "../plan/value.js";
 import type { Edit, Pointer } from "../rule/index.js";
 import { type Block, childrenOf, type Expression, type Range, textOf, unchain } from "../source/syntax.js";
@@ -29,12 +30,14 @@ function isQuoted({ kind, range }: Expression): boolean {
   return kind === "literal" && range !== undefined && textOf(range).startsWith('"');
 }
 
+const singleModules = new WeakMap<Place["module"], boolean>();
+
 /** Whether an expression gives one value only: it is in no loop, and its module is used once. */
-function isEvaluatedOnce({ graph }: Subject, { module, exact }: Place): boolean {
-  const twins = graph.configuration.modules.filter(({ directory }) => directory === module.directory);
-  return (
-    exact?.scope.bindings.size === 0 && twins.length === 1 && graph.moduleInstances(module, "planned").length === 1
-  );
+export function isEvaluatedOnce({ graph }: Subject, { module, exact }: Place): boolean {
+  const isSingle = (): boolean =>
+    graph.configuration.modules.filter(({ directory }) => directory === module.directory).length === 1 &&
+    graph.moduleInstances(module, "planned").length === 1;
+  return exact?.scope.bindings.size === 0 && cached(singleModules, module, isSingle);
 }
 
 function contains(outer: Range | undefined, { file, start, end }: Range): boolean {

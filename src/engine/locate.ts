@@ -12,7 +12,7 @@ import { positionOf, type Range } from "../source/syntax.js";
 import type { Subject } from "./analyse.js";
 
 const LONGEST_EXCERPT = 240;
-const QUOTED = /"(?:[^"\\]|\\.)*"/g;
+const LITERAL = /"(?:[^"\\]|\\.)*"|(?<=[=:] {0,40})-?\d[\d.]*(?![\w-])/g;
 
 export function forwardSlashes(path: string): string {
   return path.replaceAll("\\", "/");
@@ -64,7 +64,7 @@ export function withoutLiterals(line: string, all: boolean): string {
   const yaml = /^(\s*(?:- )?"?([\w./-]+)"?:\s+)\S/.exec(line);
   if (yaml && !line.includes("{ ") && (all || isSecretName(yaml[2] ?? ""))) return yaml[1] + SENSITIVE;
   const namesSecret = /\bname\s*[=:]\s*"([^"]*)"/.exec(line)?.[1];
-  const masked = line.replace(QUOTED, (literal, offset: number) => {
+  const masked = line.replace(LITERAL, (literal, offset: number) => {
     const key = /([\w-]+)"?\s*[=:]\s*$/.exec(line.slice(Math.max(0, offset - 80), offset))?.[1] ?? "";
     const isKey = /^\s*[=:{]/.test(line.slice(offset + literal.length, offset + literal.length + 80));
     const secret = all

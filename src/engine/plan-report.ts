@@ -79,7 +79,6 @@ function noticesOf({ plan, graph, root, wantsSources }: Subject): string[] {
   const unparsed = [...files].filter(({ body }) => !body).map(({ file }) => file.path);
   const modules = missing.flatMap(({ call }) => call?.address ?? []);
   return [
-    plan.input === "sources" && "There is no plan, so only the checks that need none have run.",
     plan.input === "log" && "Only the log of a plan was read. It has errors and actions, but no values.",
     wantsSources &&
       missing.some(({ call }) => !call) &&

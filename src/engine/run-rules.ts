@@ -1,3 +1,4 @@
+import { ANY_KEY } from "../graph/blocks.js";
 import { restsOnVariables } from "../graph/unplanned.js";
 import { blockAddress } from "../plan/address.js";
 import type { Finding, Impact, Rule, Severity, Unchecked } from "../rule/index.js";
@@ -23,6 +24,11 @@ export function runs({ plan, config }: Subject, rule: Rule): boolean {
   return config.severityOf(rule) !== "off" && (plan.input === "plan" || rule.withoutPlan === true);
 }
 
+/** Whether a block has a `count` or `for_each` that the sources alone do not settle. */
+function isConditional({ resources }: Subject, address: string): boolean {
+  return resources.some((resource) => resource.key === ANY_KEY && resource.address === address);
+}
+
 function toResult(subject: Subject, rule: Rule, finding: Finding): Result {
   const address = finding.address ?? finding.at.address;
   const impact = finding.impact ?? rule.impact;
@@ -32,10 +38,12 @@ function toResult(subject: Subject, rule: Rule, finding: Finding): Result {
     subject.plan.input !== "plan" &&
     impact !== "plan" &&
     severity === "error" &&
-    restsOnVariables(subject.graph, address);
+    (restsOnVariables(subject.graph, address) || isConditional(subject, address));
   if (guessed) severity = "warning";
   const configured = subject.config.severityOf(rule);
-  const why = guessed ? `${finding.why} This assumes that the variables keep their defaults.` : finding.why;
+  const why = guessed
+    ? `${finding.why} With no plan, this assumes that the block is used, and that the variables keep their defaults.`
+    : finding.why;
   return {
     rule,
     finding: guessed ? { ...finding, why } : finding,

@@ -8,11 +8,36 @@ import { addAll, addMasked, collectFromPlan, collectFromResource } from "../reda
 import { isSecretName, maskByName } from "../redact/names.js";
 import type { Secrets } from "../redact/secrets.js";
 import type { Model } from "../rule/index.js";
+import { type Body, childrenOf, type Expression, textOf } from "../source/syntax.js";
+
+function wrappedIn(expression: Expression): Expression[] {
+  return expression.kind === "call" && expression.name === "sensitive"
+    ? [...expression.args]
+    : childrenOf(expression).flatMap(wrappedIn);
+}
+
+function expressionsIn({ attributes, blocks }: Body): Expression[] {
+  return [
+    ...[...attributes.values()].map(({ expression }) => expression),
+    ...blocks.flatMap(({ body }) => expressionsIn(body)),
+  ];
+}
+
+/** The arguments of `sensitive()`. */
+function collectWrapped(secrets: Secrets, graph: Graph): void {
+  for (const module of graph.configuration.modules) {
+    const blocks = module.source?.blocks.filter(({ range }) => range && /\bsensitive\s*\(/.test(textOf(range))) ?? [];
+    const wrapped = blocks.flatMap(({ body }) => expressionsIn(body)).flatMap(wrappedIn);
+    for (const instance of wrapped.length > 0 ? graph.moduleInstances(module, "planned") : []) {
+      for (const expression of wrapped) addAll(secrets, evaluate(expression, scopeOf(instance)), true);
+    }
+  }
+}
 
 /** Sensitive variables as the sources give them, which is all there is without a plan. */
 function collectFromSources(secrets: Secrets, graph: Graph): void {
   for (const variable of graph.declarations("variable")) {
-    if (!variable.exact || !variable.isTrue("sensitive")) continue;
+    if (!variable.isTrue("sensitive") || !variable.exact) continue;
     for (const instance of graph.moduleInstances(variable.module, "planned")) {
       addAll(
         secrets,
@@ -26,6 +51,7 @@ function collectFromSources(secrets: Secrets, graph: Graph): void {
 export function collectSecrets(secrets: Secrets, { plan, graph, resources, releases }: Model): void {
   collectFromPlan(secrets, plan);
   collectFromSources(secrets, graph);
+  collectWrapped(secrets, graph);
   if (plan.input !== "plan") for (const resource of resources) collectFromResource(secrets, resource);
   for (const { values, major } of new Set([...releases.before.values(), ...releases.after.values()])) {
     addMasked(secrets, values.tree, maskByName(values.tree), false);

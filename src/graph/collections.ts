@@ -27,7 +27,7 @@ export function unified(items: Value[]): Value[] {
 /** A set with an unknown member has no known size, as that member may equal another. */
 export function toSet(items: Value[]): Value {
   const unknown = unknownIn(items);
-  if (unknown) return opaque(unknown);
+  if (unknown) return derived(unknown, { bounded: true });
   const unique = [...new Map(unified(items).map((item) => [toJson(item), item])).values()];
   if (unique.some((item) => typeof item === "object")) sets.add(unique);
   else sets.add(unique.sort((a, b) => ((a as string) < (b as string) ? -1 : 1)));

@@ -69,7 +69,10 @@ export class Declaration {
 
   get repetition(): "count" | "for_each" | undefined {
     if (this.kind === "variable" || this.kind === "output") return undefined;
-    return (["count", "for_each"] as const).find((name) => this.block.body.attributes.has(name));
+    // Comparing a block with the plan reads all of it, which most blocks never need.
+    const mentioned = (name: string): unknown =>
+      this.written?.body.attributes.has(name) || at(this.planned, `${name}_expression`);
+    return (["count", "for_each"] as const).find((name) => mentioned(name) && this.block.body.attributes.has(name));
   }
 }
 

@@ -61,7 +61,13 @@ function compute(expression: Expression, scope: Scope): Value {
     }
     case "if": {
       const condition = compute(expression.condition, scope);
-      if (isUnknown(condition)) return opaque(condition);
+      if (isUnknown(condition)) {
+        const [yes, no] = [expression.yes, expression.no].map((branch) => evaluate(branch, scope));
+        if (typeof yes === "number" && yes === no) return yes;
+        // Terraform knows the length of two lists that are equally long.
+        const alike = Array.isArray(yes) && Array.isArray(no) && yes.length === no.length;
+        return alike ? yes.map(() => opaque(condition)) : derived(condition, { bounded: true });
+      }
       const [taken, other] = asBoolean(condition) ? [expression.yes, expression.no] : [expression.no, expression.yes];
       const value = compute(taken, scope);
       // Both branches take one type.
@@ -161,7 +167,8 @@ function operate(operator: string, operands: Value[]): Value {
   if (operator === "||" && operands.includes(true)) return true;
   // An operand that only we cannot work out may settle the result for Terraform.
   const undecided = /&&|\|\|/.test(operator) && operands.some((operand) => isUnknown(operand) && !operand.hints.origin);
-  if (operands.some(isUnknown)) return derived(operands, undecided ? { inferred: true } : {});
+  const settled = /[<>]/.test(operator) && operands.some((operand) => isUnknown(operand) && operand.hints.bounded);
+  if (operands.some(isUnknown)) return derived(operands, undecided || settled ? { inferred: true } : {});
   if (operator === "!") return !asBoolean(a);
   if (operator === "&&" || operator === "||") return operands[operator === "&&" ? "every" : "some"](asBoolean);
   if (operands.length === 1) return -asNumber(a);
@@ -174,10 +181,10 @@ function operate(operator: string, operands: Value[]): Value {
 function compare(a: Value, b: Value): Value {
   const [unknown, other] = isUnknown(a) ? [a, b] : [b, a];
   if (!isUnknown(unknown)) return a !== null && b !== null && unknownIn([a, b]) ? UNKNOWN : equal(a, b);
-  const { direct, origin, parts } = unknown.hints;
+  const { direct, origin, parts, bounded } = unknown.hints;
   const refined =
     other === null
       ? !direct || /(^|\.)terraform_data\./.test(origin?.block ?? "")
       : typeof parts?.[0] === "string" && typeof other === "string" && !other.startsWith(parts[0]);
-  return derived([a, b], refined ? { inferred: true } : {});
+  return derived([a, b], refined || (bounded && typeof other === "number") ? { inferred: true } : {});
 }

@@ -65,6 +65,15 @@ const TAKE_UNKNOWNS: Record<string, Implementation> = {
     if (lists.some(isUnknown)) return derived(lists, { separator: asText(separator) });
     return concatenate(lists.flatMap(asList).flatMap((item, index) => (index > 0 ? [separator, item] : [item])));
   },
+  length: (value) => {
+    if (isUnknown(value))
+      return derived(value, {
+        bounded: value.hints.bounded ?? (value.hints.parts ?? value.hints.encodes) !== undefined,
+      });
+    return typeof value === "string" ? [...value].length : pairsOf(value).length;
+  },
+  startswith: (text, prefix) =>
+    unknownIn([text, prefix]) ? derived([text, prefix], { inferred: true }) : asText(text).startsWith(asText(prefix)),
   lookup: (map, key, fallback) => {
     try {
       return member(map, key);
@@ -86,7 +95,7 @@ const NEED_OUTLINE: Record<string, Implementation> = {
   tolist: (list) => (list === null ? null : unified(asList(list))),
   tomap: (map) => map,
   toset: (list) => (list === null ? null : toSet(asList(list))),
-  length: (value) => (typeof value === "string" ? [...value].length : pairsOf(value).length),
+  sort: (list) => (unknownIn(list) ? asList(list).map(() => derived(list, {})) : asList(list).map(asText).sort()),
   keys: (map) => pairsOf(asMap(map)).map(([key]) => key),
   values: (map) => pairsOf(asMap(map)).map(([, value]) => value),
   merge: (...maps) => newMap(maps.flatMap((map) => (map === null ? [] : Object.entries(asMap(map))))),
@@ -127,7 +136,7 @@ const NEED_ALL: Record<string, Implementation> = {
   tobool: (value) => (value === null ? null : asBoolean(value)),
   compact: (list) => asList(list).filter((item) => item !== "" && item !== null),
   distinct: (list) => [...new Map(asList(list).map((item) => [toJson(sorted(item)), item])).values()],
-  sort: (list) => asList(list).map(asText).sort(),
+
   setunion: (...lists) => toSet(lists.flatMap(asList)),
   setsubtract: (list, other) => toSet(asList(list).filter((item) => !asList(other).some((each) => equal(each, item)))),
   min: (...numbers) => Math.min(...numbers.map(asNumber)),
@@ -144,7 +153,7 @@ const NEED_ALL: Record<string, Implementation> = {
   chomp: onText((text) => text.slice(0, text.split("").findLastIndex((each) => each !== "\n" && each !== "\r") + 1)),
   trimprefix: onText((text, prefix) => (text.startsWith(prefix) ? text.slice(prefix.length) : text)),
   trimsuffix: onText((text, suffix) => (suffix && text.endsWith(suffix) ? text.slice(0, -suffix.length) : text)),
-  startswith: onText((text, prefix) => text.startsWith(prefix)),
+
   endswith: onText((text, suffix) => text.endsWith(suffix)),
   basename: onText((path) => path.split("/").findLast(Boolean) ?? UNKNOWN),
   split: onText((separator, text) => text.split(separator)),

@@ -119,7 +119,8 @@ export class Graph {
   /** A resource after the apply, with the known parts of whatever the plan hides. */
   after(resource: Resource): Value {
     const { after, address } = resource;
-    if (!this.configuration.root.source || !isMap(after) || resource.action === "no-op") return after;
+    if (!this.configuration.root.source || !isMap(after) || resource.action === "no-op" || !unknownIn(after))
+      return after;
     return cached(this.refined, resource, () => {
       const declaration = this.declaration(address);
       const hidden = declaration?.exact

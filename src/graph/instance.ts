@@ -21,6 +21,20 @@ export interface World {
   resource(declaration: Declaration, address: string, scope: Scope): Value;
 }
 
+/** Locals that repeat one another can double a value at each step, at no cost until something walks it. */
+const LARGEST_VALUE = 4_000_000;
+
+function roomAfter(value: Value, room: number): number {
+  let left = room - 1 - (typeof value === "string" ? value.length >> 3 : 0);
+  const members = isUnknown(value)
+    ? [...(value.hints.parts ?? []), value.hints.encodes ?? null]
+    : Array.isArray(value) || isMap(value)
+      ? Object.values(value)
+      : [];
+  for (const member of members) if (left >= 0) left = roomAfter(member, left);
+  return left;
+}
+
 export class ModuleInstance implements Instance {
   private readonly values = new Map<string, Value>();
   private readonly children = new Map<string, ModuleInstance>();
@@ -90,8 +104,10 @@ export class ModuleInstance implements Instance {
     const declaration = declarations.get(target);
     if (!declaration) return UNKNOWN;
     if (declaration.kind === "variable") return this.variable(declaration);
-    if (declaration.kind === "local" || declaration.kind === "output")
-      return evaluate(declaration.argument("value"), scopeOf(this));
+    if (declaration.kind === "local" || declaration.kind === "output") {
+      const value = evaluate(declaration.argument("value"), scopeOf(this));
+      return roomAfter(value, LARGEST_VALUE) < 0 ? UNKNOWN : value;
+    }
 
     const keys = this.keysOf(declaration);
     if (isUnknown(keys)) return keys;

@@ -149,6 +149,13 @@ export function failedKeys(graph: Graph): UnknownKeys[] {
   });
 }
 
+/** Whether this very plan succeeded while the resource that the keys rest on was yet to be created. */
+function isDisproved(graph: Graph, { chain }: UnknownKeys): boolean {
+  const instances = graph.instancesOf(chain.at(-1)?.declaration.address ?? "");
+  const succeeded = graph.plan.input === "plan" && statusOf(graph.plan) === "complete";
+  return succeeded && instances.length > 0 && instances.every(({ action }) => action === "create");
+}
+
 /** The keys that would be unknown with nothing in the state, and have not already failed. */
 export function fragileKeys(graph: Graph): UnknownKeys[] {
   const failed = new Set(failedKeys(graph).map(({ declaration }) => declaration));
@@ -156,7 +163,7 @@ export function fragileKeys(graph: Graph): UnknownKeys[] {
     .filter((declaration) => declaration.exact && !failed.has(declaration))
     .flatMap((declaration) =>
       unknownKeysIn(graph, declaration, "fresh")
-        .filter(({ certain }) => certain)
+        .filter((keys) => keys.certain && !isDisproved(graph, keys))
         .slice(0, 1),
     );
 }

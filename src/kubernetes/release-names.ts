@@ -49,7 +49,8 @@ export function likelyMaker(releases: readonly Release[], name: string): Release
   // A chart can hold a custom resource, and operators give the Services that they make for one these endings.
   if (/-(operated|rw|ro|es-http|kb-http|kafka-bootstrap)$/.test(name)) return releases[0];
   const service = { name, squeezed: squeezed(name), firstWord: words(name)[0] ?? "" };
-  return releases.find((release) => cached(tests, release, () => creationTest(release))(service));
+  const fits = (release: Release): boolean => cached(tests, release, () => creationTest(release))(service);
+  return releases.find((release) => isNamedAfter(release, name)) ?? releases.find(fits);
 }
 
 /** Whether a Service's name follows the habit by which charts name things after their release. */

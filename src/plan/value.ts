@@ -23,6 +23,8 @@ export interface Hints {
   readonly inferred?: boolean;
   /** It is the attribute itself, and not something computed from it. */
   readonly direct?: boolean;
+  /** Terraform knows bounds on it, such as a least length, which can settle a comparison. */
+  readonly bounded?: boolean;
   /** It is a string made of these pieces. */
   readonly parts?: readonly (string | Unknown)[];
   /** It is the YAML or JSON text of this value. */

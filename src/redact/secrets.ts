@@ -37,9 +37,9 @@ export class Secrets {
     const earlier = this.seen.get(secret);
     if (earlier === true || earlier === declared || /^(true|false|null|\s*|\(sensitive value\))$/i.test(secret)) return;
     this.seen.set(secret, declared);
-    // The lines of a document are mostly its structure, so only its long unbroken ones count.
+    // The lines of a marked document are mostly its structure, so only its long unbroken ones count.
     const pieces = fragmentsOf(secret).filter((piece) =>
-      secret.includes("\n") ? /^\S{12,}$/.test(piece) : piece.length >= GRAM,
+      secret.includes("\n") && !declared ? /^\S{12,}$/.test(piece) : piece.length >= GRAM,
     );
     for (const piece of [secret, ...pieces]) {
       const forms =
@@ -112,9 +112,11 @@ export class Secrets {
     if (isDistinctive(secret)) return declared || !this.open.has(secret);
     if (mode === "prose" || this.open.has(secret)) return false;
     const [before = " ", after = " "] = [text[start - 1], text[end]];
-    if (secret.length >= 8) return declared || !/[\w.-]/.test(before + after);
-    // A short one must be a whole value: quoted, or the password of a URL or of a key=value pair.
-    return (before === '"' && after === '"') || (/[:=]/.test(before) && /[@&;"\s]/.test(after));
+    const isWord =
+      !/[\w./-]/.test(before) && !/[\w/-]/.test(after) && !(after === "." && /\w/.test(text[end + 1] ?? ""));
+    if (declared || secret.length >= 8) return isWord || (declared && secret.length >= 8);
+    // Any other short one must be a whole value: quoted, assigned, or the password of a URL.
+    return isWord && ((before === '"' && after === '"') || /[:=] *$/.test(text.slice(Math.max(0, start - 40), start)));
   }
 
   private replace(text: string, mode: Mode, declaredOnly = false): string {

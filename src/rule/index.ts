@@ -60,7 +60,13 @@ export interface Finding {
   readonly title: string;
   readonly why: string;
   readonly at: Pointer;
-  readonly fix: { readonly text: string; readonly hcl?: string; readonly edit?: Edit };
+  readonly fix: {
+    readonly text: string;
+    readonly hcl?: string;
+    readonly edit?: Edit;
+    /** It gives a value that is right for this instance only. */
+    readonly perInstance?: boolean;
+  };
   /** The default is the address that it points at. */
   readonly address?: string;
   /** The defaults are the rule's. */

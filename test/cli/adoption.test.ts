@@ -58,6 +58,12 @@ describe("configuration", () => {
     ]);
   });
 
+  test("ignoring an address does not excuse a plan that fails there", async () => {
+    const root = copyOf("terraform-for-each-documents", { ".tfplan-lint.yaml": "ignore: [{ address: '*' }]" });
+
+    expect((await cli(root, ARGS)).code).toBe(1);
+  });
+
   test("names Services that exist outside the plan", async () => {
     const root = copyOf("kubernetes-ingress-backend-typo", {
       ".tfplan-lint.yaml": "external:\n  services: [shop/chek*]\n",

@@ -43,6 +43,7 @@ test.each([
   [["."], "holds no plan JSON and no Terraform sources"],
   [["*.json"], "matches no file"],
   [["-", "--source", "nowhere"], "holds no Terraform sources"],
+  [["p.json", "--output", "json=./p.json"], "both an input and an output"],
   [["-", "--format", "xml"], "Allowed choices"],
   [["-", "--output", "report.md"], "<format>=<file>"],
   [["-", "--plan-log", join(CASES, "helm-set-commas/plan.json")], "is not the log"],

@@ -41,6 +41,14 @@ test.each([
   });
 });
 
+test("a stack in the directory that has no plan is listed as not checked", async () => {
+  const root = folder({ "a/plan.json": plan([]), "a/main.tf": "", "b/main.tf": "" });
+
+  expect((await cliReport(root, ["."])).unchecked).toMatchObject([
+    { reason: expect.stringMatching(/^b has Terraform sources/) },
+  ]);
+});
+
 test("a glob is expanded", async () => {
   expect((await cliReport(folder({ "a/p.json": faulty, "b/p.json": faulty }), ["*/p.json"])).plans).toHaveLength(2);
 });

@@ -44,6 +44,12 @@ test.each([
   expect(plain(expression)).toEqual(value);
 });
 
+test("locals that double a value at each step become unknown", () => {
+  const doubling = Array.from({ length: 60 }, (_, i) => `  l${i + 1} = [local.l${i}, local.l${i}]\n`).join("");
+
+  expect(plain("length(jsonencode(local.l60))", { "l.tf": `locals {\n  l0 = 1\n${doubling}}\n` })).toBe(LATER);
+});
+
 test("a template file is filled in, and a file is read as it is", () => {
   const files = { "t.tftpl": "a: ${a}\n%{ if b }b: 1%{ endif }", "d/x.yaml": "${x}", "d/y.txt": "" };
 
@@ -75,6 +81,10 @@ test.each([
   // Terraform knows these, or may.
   ['"x-${random_id.r.hex}" != ""', false],
   ["random_id.r.byte_length", false],
+  ["length(toset([random_id.r.hex])) > 0", false],
+  ["length(sort([random_id.r.hex]))", false],
+  ['length(random_id.r.hex == "" ? ["a"] : ["b"])', false],
+  ['startswith("pre-${random_id.r.hex}", "pre")', false],
   ["provider::x::f(random_id.r.hex)", false],
 ])("%s is certainly unknown to Terraform: %s", (expression, certain) => {
   const value = evaluated(expression);

@@ -4,7 +4,7 @@ import { Readable } from "node:stream";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { blockAddress, formatKey, modulePrefix, parseAddress } from "../../src/plan/address.js";
-import { parseJson } from "../../src/plan/assemble.js";
+import { Assembler, KEEP, parseJson } from "../../src/plan/assemble.js";
 import { toJson } from "../../src/plan/format.js";
 import { InputError } from "../../src/plan/limits.js";
 import { readPlans } from "../../src/plan/read.js";
@@ -114,6 +114,27 @@ test("a plan with any values swapped in gives a result or a clear error", async 
       }
 
       expect(["pass", "fail", "refused"]).toContain(await outcomeOf(Buffer.from(JSON.stringify(plan))));
+    }),
+    FUZZING,
+  );
+});
+
+test("how JSON is cut into chunks, and which parts are skipped, changes nothing else", () => {
+  const awkward = fc.string({ unit: fc.constantFrom(...'"\\[]{}:, a') });
+  const value = fc.jsonValue({ stringUnit: awkward });
+
+  fc.assert(
+    fc.property(value, value, fc.integer({ min: 1, max: 9 }), (skipped, kept, size) => {
+      const text = JSON.stringify({ skipped, kept });
+      const documents: string[] = [];
+      const assembler = new Assembler(() => ({
+        child: (name) => (name === "kept" ? KEEP : undefined),
+        take: (each) => documents.push(toJson(each)),
+      }));
+      for (let start = 0; start < text.length; start += size) assembler.write(text.slice(start, start + size));
+      assembler.end();
+
+      expect(documents.map((each) => JSON.parse(each))).toEqual([{ kept: JSON.parse(JSON.stringify(kept)) }]);
     }),
     FUZZING,
   );

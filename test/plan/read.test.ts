@@ -142,3 +142,9 @@ describe("files as pipelines save them", () => {
     expect((await read(clean + clean)).map(({ name }) => name)).toEqual(["plan.json#1", "plan.json#2"]);
   });
 });
+
+test("an item too large to hold whole is streamed", async () => {
+  const rules = Array.from({ length: 40_000 }, (_, index) => ({ cidr: `10.0.0.${index}/32`, ports: [80] }));
+
+  expect(JSON.parse(toJson((await first(plan([create("a_x.y", { rules })]))).changes[0]!.after))).toEqual({ rules });
+});

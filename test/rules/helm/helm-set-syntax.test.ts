@@ -52,6 +52,12 @@ testRule("helm-set-syntax", [
     changes: sets("image.tag", "1,image.pullPolicy=Always"),
     finds: ['note: "image.tag" will reach release "app" cut at its first comma'],
   },
+  {
+    name: "a backslash in a list item",
+    changes: [create("helm_release.app", release({ set_list: [{ name: "key", value: ["^\\d+$"] }] }))],
+    finds: reaches("warning", "missing a backslash"),
+    fix: String.raw`["^\\\\d+$"]`,
+  },
   { name: "a trailing comma", changes: sets("key", "a,"), finds: reaches("note", "cut at its first comma") },
   { name: "a JSON object", changes: sets("key", '{"a":1}'), finds: reaches("error", "as a list of fragments") },
   {

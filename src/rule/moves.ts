@@ -1,0 +1,74 @@
+import { restsOnVariables } from "../graph/unplanned.js";
+import { modulePrefix, parseAddress } from "../plan/address.js";
+import { cached, indexBy } from "../plan/memo.js";
+import type { Resource } from "../plan/plan.js";
+import { identityOf } from "./identity.js";
+import type { Model } from "./index.js";
+
+export interface Move {
+  readonly from: string;
+  readonly to: string;
+  /** It holds in every environment, and leaves nothing behind that moved along with it. */
+  readonly safe: boolean;
+}
+
+/** The module instances that differ between two addresses which are otherwise alike. */
+function renamedModule(old: string, next: string): { from: string; to: string } | undefined {
+  const [a, b] = [parseAddress(old), parseAddress(next)];
+  if (!a || !b || a.resource !== b.resource || a.key !== b.key) return undefined;
+  const [from, to] = [[...a.modules], [...b.modules]];
+  while (from.length > 1 && to.length > 1 && modulePrefix(from.slice(-1)) === modulePrefix(to.slice(-1))) {
+    from.pop();
+    to.pop();
+  }
+  return from.length > 0 && to.length > 0
+    ? { from: modulePrefix(from).slice(0, -1), to: modulePrefix(to).slice(0, -1) }
+    : undefined;
+}
+
+/** What a plan's renames have in common. */
+class Survey {
+  /** The actions in each module instance, at any depth. */
+  readonly actions = new Map<string, Set<string>>();
+  /** Something with no real name is destroyed and created under one label, as a generated password is when it moves. */
+  readonly hasNameless: boolean;
+
+  constructor(model: Model) {
+    for (const { address, action } of model.resources) {
+      const steps = parseAddress(address)?.modules ?? [];
+      for (const depth of steps.keys())
+        cached(this.actions, modulePrefix(steps.slice(0, depth + 1)).slice(0, -1), () => new Set()).add(action);
+    }
+    const nameless = model.resources.filter(
+      (each) =>
+        (each.action === "create" || each.action === "delete") &&
+        !identityOf(model, each, each.action === "create" ? "after" : "before"),
+    );
+    const namesakes = [...indexBy(nameless, ({ block }) => block.split(".").slice(-2).join(".")).values()];
+    this.hasNameless = namesakes.some((all) =>
+      all.some(
+        ({ action, block }) =>
+          action === "delete" && all.some((other) => other.action === "create" && other.block !== block),
+      ),
+    );
+  }
+
+  only(module: string, action: string): boolean {
+    return [...(this.actions.get(module) ?? [])].join() === action;
+  }
+}
+
+const surveys = new WeakMap<Model, Survey>();
+
+/** The `moved` block for a rename. A renamed module moves as a whole, with what has no name of its own. */
+export function moveFor(model: Model, old: Resource, next: Resource): Move {
+  const survey = cached(surveys, model, () => new Survey(model));
+  const module = renamedModule(old.address, next.address);
+  const whole = module && survey.only(module.from, "delete") && survey.only(module.to, "create");
+  const { from, to } = whole ? module : { from: old.address, to: next.address };
+  // Terraform refuses a move from an address that exists, as one still declared may under other variables.
+  const { graph } = model;
+  const isGone =
+    !graph.declaration(from) || old.reason === "delete_because_wrong_repetition" || !restsOnVariables(graph, from);
+  return { from, to, safe: isGone && (whole === true || !survey.hasNameless) };
+}
