@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { RULES } from "../../rules/index.js";
 import { STALE_SUPPRESSION } from "../config/suppressions.js";
 import { InputError } from "../plan/limits.js";
@@ -28,6 +29,6 @@ export function explain(id: string): Promise<void> {
       )}"?`,
     );
   // The pages ship beside dist/.
-  const page = readFileSync(new URL(`../${rule.page}`, import.meta.url), "utf8");
+  const page = readFileSync(join(import.meta.dirname, "..", rule.page), "utf8");
   return print([page.replace(/^<!--.*-->\n/gm, "")]);
 }

@@ -30,7 +30,7 @@ export function encodingsOf(secret: string): string[] {
   const decoded = /^(?:[\w+/]{4}){2,}(?:[\w+/]{2}==|[\w+/]{3}=)?$/.test(secret)
     ? Buffer.from(secret, "base64").toString()
     : "";
-  const readable = /^[\x20-\x7e\n]+$/.test(decoded) ? [decoded] : [];
+  const readable = decoded !== "" && !/[^\P{Cc}\s]|\ufffd/u.test(decoded) ? [decoded] : [];
   return [
     Buffer.from(secret).toString("base64"),
     ...base64Cores(secret).filter((core) => core.length >= 8),

@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
+import { join } from "node:path";
 import { setFlagsFromString } from "node:v8";
 import type { Node, Parser } from "web-tree-sitter";
 import { ExpressionReader } from "./expression.js";
@@ -31,7 +32,7 @@ export class HclParser {
     const grammar =
       typeof BUNDLED === "undefined"
         ? createRequire(import.meta.url).resolve(`@tree-sitter-grammars/tree-sitter-hcl/${GRAMMAR}`)
-        : new URL(GRAMMAR, import.meta.url);
+        : join(import.meta.dirname, GRAMMAR);
     return new HclParser(new Parser().setLanguage(await Language.load(readFileSync(grammar))));
   }
 

@@ -94,8 +94,8 @@ async function outputOf({ id }: Rule, page: string): Promise<string> {
 
   const after = await lint(folder({ "main.tf": fixed }), options);
   expect(after.findings).toEqual([]);
-  // The one notice says that there is no plan. A fix that does not parse would add another.
-  expect(after.plans[0]?.notices).toHaveLength(1);
+  // A fix that does not parse would get a notice.
+  expect(after.plans[0]?.notices).toEqual([]);
   const file = commentOf(page, "file");
   return printed(await lint(folder({ "main.tf": example, ...(file && { [file]: "" }) }), options));
 }

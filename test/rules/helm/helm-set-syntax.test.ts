@@ -54,7 +54,7 @@ testRule("helm-set-syntax", [
   },
   {
     name: "a backslash in a list item",
-    changes: [create("helm_release.app", release({ set_list: [{ name: "key", value: ["^\\d+$"] }] }))],
+    changes: installs({ set_list: [{ name: "key", value: ["^\\d+$"] }] }),
     finds: reaches("warning", "missing a backslash"),
     fix: String.raw`["^\\\\d+$"]`,
   },
