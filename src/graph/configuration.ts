@@ -62,6 +62,15 @@ export class Declaration {
     return this.block.body.attributes.get(name)?.expression;
   }
 
+  /** Whether its source has an argument or a nested block. Unlike `block`, this does not read all of it to compare with the plan. */
+  writes(name: string): boolean {
+    const body = this.written?.body;
+    return (
+      body !== undefined &&
+      (body.attributes.has(name) || body.blocks.some(({ type, labels }) => (labels[0] ?? type) === name))
+    );
+  }
+
   isTrue(name: string): boolean {
     const expression = this.argument(name);
     return expression?.kind === "literal" && String(expression.value) === "true";
@@ -69,9 +78,7 @@ export class Declaration {
 
   get repetition(): "count" | "for_each" | undefined {
     if (this.kind === "variable" || this.kind === "output") return undefined;
-    // Comparing a block with the plan reads all of it, which most blocks never need.
-    const mentioned = (name: string): unknown =>
-      this.written?.body.attributes.has(name) || at(this.planned, `${name}_expression`);
+    const mentioned = (name: string): unknown => this.writes(name) || at(this.planned, `${name}_expression`);
     return (["count", "for_each"] as const).find((name) => mentioned(name) && this.block.body.attributes.has(name));
   }
 }

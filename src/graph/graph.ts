@@ -123,10 +123,8 @@ export class Graph {
       return after;
     return cached(this.refined, resource, () => {
       const declaration = this.declaration(address);
-      const hidden = declaration?.exact
-        ? configuredNames(declaration.block.body).filter((name) => unknownIn(after[name]))
-        : [];
-      if (hidden.length === 0) return after;
+      const hidden = Object.keys(after).filter((name) => unknownIn(after[name]) && declaration?.writes(name));
+      if (hidden.length === 0 || !declaration?.exact) return after;
       const refined = hidden.map((name): [string, Value] => [
         name,
         refine(after[name] ?? null, this.configured(address, name)),

@@ -1,6 +1,6 @@
 import { SENSITIVE } from "../plan/format.js";
 import { cached } from "../plan/memo.js";
-import { encodingsOf, fragmentsOf, spellingsOf } from "./spellings.js";
+import { decodingOf, encodingsOf, fragmentsOf, spellingsOf } from "./spellings.js";
 
 const GRAM = 4;
 const FILTER_SIZE = 1 << 20;
@@ -37,6 +37,7 @@ export class Secrets {
     const earlier = this.seen.get(secret);
     if (earlier === true || earlier === declared || /^(true|false|null|\s*|\(sensitive value\))$/i.test(secret)) return;
     this.seen.set(secret, declared);
+    this.add(decodingOf(secret) ?? "", declared);
     // The lines of a marked document are mostly its structure, so only its long unbroken ones count.
     const pieces = fragmentsOf(secret).filter((piece) =>
       secret.includes("\n") && !declared ? /^\S{12,}$/.test(piece) : piece.length >= GRAM,

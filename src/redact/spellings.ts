@@ -25,17 +25,16 @@ export function spellingsOf(secret: string): string[] {
   return [...new Set(spellings)];
 }
 
-/** Base64 of a secret, alone or inside something longer, and what the secret decodes to if it is base64 itself. */
+/** Base64 of a secret, alone or inside something longer. */
 export function encodingsOf(secret: string): string[] {
-  const decoded = /^(?:[\w+/]{4}){2,}(?:[\w+/]{2}==|[\w+/]{3}=)?$/.test(secret)
-    ? Buffer.from(secret, "base64").toString()
-    : "";
-  const readable = decoded !== "" && !/[^\P{Cc}\s]|\ufffd/u.test(decoded) ? [decoded] : [];
-  return [
-    Buffer.from(secret).toString("base64"),
-    ...base64Cores(secret).filter((core) => core.length >= 8),
-    ...readable,
-  ];
+  return [Buffer.from(secret).toString("base64"), ...base64Cores(secret).filter((core) => core.length >= 8)];
+}
+
+/** The text that a secret stands for, if it is base64 itself. */
+export function decodingOf(secret: string): string | undefined {
+  const isBase64 = secret.length >= 8 && secret.length % 4 === 0 && /^[\w+/]+={0,2}$/.test(secret);
+  const decoded = isBase64 ? Buffer.from(secret, "base64").toString() : "";
+  return decoded === "" || /[^\P{Cc}\s]|\ufffd/u.test(decoded) ? undefined : decoded;
 }
 
 /** The pieces that Helm's parser, or a line end, cuts a secret into. */

@@ -60,8 +60,8 @@ export class Sources {
 
   private constructor(readonly parser: HclParser) {}
 
-  static async create(): Promise<Sources> {
-    return new Sources(await HclParser.create());
+  static async create(large = false): Promise<Sources> {
+    return new Sources(await HclParser.create(large));
   }
 
   /** OpenTofu reads `x.tofu` in place of `x.tf`, and Terraform does not read it at all. */

@@ -24,10 +24,10 @@ const SUBJECTS = new Set(["block", "attribute", "object_elem", "expression"]);
 export class HclParser {
   private constructor(private readonly parser: Parser) {}
 
-  static async create(): Promise<HclParser> {
+  static async create(large: boolean): Promise<HclParser> {
     const { Language, Parser } = await import("web-tree-sitter");
-    // V8 spends 85 ms optimising the grammar's lexer, and holds up the exit for it. Not even 500 files earn that back.
-    setFlagsFromString("--liftoff-only");
+    // V8 spends 85 ms optimising the grammar's lexer, and holds up the exit for it. Only a large run earns that back.
+    if (!large) setFlagsFromString("--liftoff-only");
     await Parser.init();
     const grammar =
       typeof BUNDLED === "undefined"
