@@ -33,7 +33,7 @@ function* namespaceNeeds({ external }: Model, cluster: Cluster): Iterable<Need> 
   }
   for (const object of cluster.after.objects) {
     const { release } = object.source;
-    if (object.checkable && object.namespace !== release?.namespace)
+    if (object.checkable && applies(object.owner) && object.namespace !== release?.namespace)
       yield* need(object.owner, object.label, object.namespace, object.attribute(["metadata", "namespace"]));
   }
   for (const { resource, label, namespace, attributes } of cluster.after.releases) {

@@ -37,7 +37,7 @@ function roomAfter(value: Value, room: number): number {
 
 export class ModuleInstance implements Instance {
   private readonly values = new Map<string, Value>();
-  private readonly children = new Map<string, ModuleInstance>();
+  private readonly children = new Map<string, Map<InstanceKey, ModuleInstance>>();
 
   constructor(
     private readonly world: World,
@@ -59,11 +59,17 @@ export class ModuleInstance implements Instance {
     const module = this.module.children.get(call);
     const declaration = module?.call;
     if (!module || !declaration) return undefined;
-    const prefix = `${this.prefix}${call}${formatKey(key)}.`;
+    const instances = cached(this.children, call, () => new Map<InstanceKey, ModuleInstance>());
     return cached(
-      this.children,
-      prefix,
-      () => new ModuleInstance(this.world, module, prefix, instanceScope(declaration, key, scopeOf(this))),
+      instances,
+      key,
+      () =>
+        new ModuleInstance(
+          this.world,
+          module,
+          `${this.prefix}${call}${formatKey(key)}.`,
+          instanceScope(declaration, key, scopeOf(this)),
+        ),
     );
   }
 

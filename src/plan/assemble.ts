@@ -10,6 +10,8 @@ export interface Shape {
   child?(key: string, parent: ValueMap): Shape | undefined;
   /** Receives the finished value, which then is not added to its parent. */
   take?(value: Value): void;
+  /** Lets a small container be skipped on sight of its text. */
+  skips?(text: string): boolean;
 }
 
 export const KEEP: Shape = {};
@@ -92,12 +94,13 @@ export class Assembler {
     this.held = closing < 0 && held.length <= SMALL ? held : undefined;
     if (this.held !== undefined) return end;
 
-    const value = shape && closing >= 0 ? parseSmall(held) : undefined;
-    if (shape && value === undefined) this.consume(held);
+    const wanted = closing >= 0 && shape?.skips?.(held) ? undefined : shape;
+    const value = wanted && closing >= 0 ? parseSmall(held) : undefined;
+    if (wanted && value === undefined) this.consume(held);
     else {
       // The tokenizer still checks that a value may stand here.
       this.tokenize("{}");
-      this.add(shape, value ?? null);
+      this.add(wanted, value ?? null);
     }
     return end;
   }

@@ -8,6 +8,7 @@ import { at, entriesAt, isMap, listAt, newMap, textAt, type Value, type ValueMap
 
 const SKIP_CONTENT: Shape = { child: () => undefined };
 
+const LEADING_ADDRESS = /^\{\s*"address":\s*("(?:[^"\\\p{Cc}]|\\["\\]){1,2000}")/u;
 const LARGE_AND_UNUSED = new Set(["planned_values", "values", "resources", "outputs"]);
 
 /** JSON that people pass by mistake, by a key that gives it away. */
@@ -108,7 +109,9 @@ export class PlanDocument {
   /** The state repeats each planned resource, so only the others are built. */
   private stateModule(): Shape {
     const isPlanned = (item: Value): boolean => this.planned.has(textAt(item, "address") ?? "");
-    const resource: Shape = { child: (_key, item) => (isPlanned(item) ? undefined : KEEP) };
+    const resource: Shape = {
+      skips: (text) => this.planned.has(JSON.parse(LEADING_ADDRESS.exec(text)?.[1] ?? "null")),
+    };
     const module: Shape = {
       child: (key) => {
         if (key === "child_modules") return { child: () => module };

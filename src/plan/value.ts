@@ -147,10 +147,13 @@ export function mapLeaves(value: Value, change: (leaf: Value, path: Path) => Val
 
 /** An unknown part of a value, if it has one. A part that is unknown to Terraform too comes first. */
 export function unknownIn(value: Value | undefined): Unknown | undefined {
+  if (typeof value !== "object" || value === null) return undefined;
+  if (value instanceof Unknown) return value;
   let found: Unknown | undefined;
-  eachLeaf(value, (leaf) => {
-    if (leaf instanceof Unknown && !found?.hints.origin) found = leaf;
-  });
+  for (const member of Array.isArray(value) ? value : Object.values(value)) {
+    found = unknownIn(member) ?? found;
+    if (found?.hints.origin) break;
+  }
   return found;
 }
 
