@@ -1,11 +1,8 @@
-import type { Cluster } from "../../src/kubernetes/cluster.js";
 import type { KubeObject } from "../../src/kubernetes/object.js";
 import { requiredKeys, WORKLOADS } from "../../src/kubernetes/pods.js";
 import { dataMaps } from "../../src/kubernetes/strings.js";
-import { cached, indexBy } from "../../src/plan/memo.js";
 import { nearest } from "../../src/plan/nearest.js";
-import type { Resource } from "../../src/plan/plan.js";
-import { at, entriesAt, isUnknown, textAt, type Value } from "../../src/plan/value.js";
+import { at, entriesAt, isUnknown, type Value } from "../../src/plan/value.js";
 import { lifecycleArgument } from "../../src/rule/expressions.js";
 import { defineRule, type Model, severityIf, unchecked, willIf } from "../../src/rule/index.js";
 import { fieldPointer, objectsIn } from "../../src/rule/kubernetes.js";
@@ -38,13 +35,6 @@ export const missingKey = defineRule({
   withoutPlan: true,
 
   *check(model) {
-    const patches = new Map<Cluster, Map<string, Resource[]>>();
-    const patchesOf = (cluster: Cluster, name: string): Resource[] => {
-      const index = cached(patches, cluster, () =>
-        indexBy(cluster.patches, ({ after }) => textAt(after, "metadata", 0, "name") ?? ""),
-      );
-      return [name, ""].flatMap((key) => index.get(key) ?? []).filter(({ type }) => type.endsWith("_data"));
-    };
     for (const [cluster, workload] of objectsIn(model, ...WORKLOADS)) {
       for (const { kind, name, key, path } of requiredKeys(workload)) {
         if (typeof name !== "string" || typeof key !== "string" || typeof workload.namespace !== "string") continue;
@@ -57,7 +47,8 @@ export const missingKey = defineRule({
         const maps = [
           ...own,
           ...[cluster, ...cluster.lookalikes]
-            .flatMap((each) => patchesOf(each, name))
+            .flatMap((each) => each.patchesOf(name))
+            .filter(({ type }) => type.endsWith("_data"))
             .map((patch) => at(model.graph.after(patch), "data")),
         ];
         if (has(maps)) continue;

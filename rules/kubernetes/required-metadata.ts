@@ -20,16 +20,21 @@ export const requiredMetadata = defineRule({
     for (const field of ["labels", "annotations"] as const) {
       const required = new Map(Object.entries(options[field]));
       const noun = field.slice(0, -1);
-      for (const [, object] of required.size > 0 ? objectsIn(model) : []) {
-        const present = at(object.body, "metadata", field);
+      for (const [cluster, object] of required.size > 0 ? objectsIn(model) : []) {
+        const patches = cluster.patchesOf(object.name).filter(({ after }) => at(after, "kind") === object.kind);
+        const maps = [
+          at(object.body, "metadata", field),
+          ...patches.map((patch) => at(model.graph.after(patch), field)),
+        ];
         for (const key of [object.kind, "*"].flatMap((kind) => required.get(kind) ?? [])) {
-          if (isUnknown(present))
+          if (maps.some((map) => !isUnknown(map) && (at(map, key) ?? null) !== null)) continue;
+          if (maps.some(isUnknown))
             yield unchecked(
               object.owner.address,
               `Its ${field} are not known until apply.`,
               "Pass --source to check the known ones.",
             );
-          else if ((at(present, key) ?? null) === null) {
+          else {
             yield {
               title: `${object.label} will lack the ${noun} "${key}"`,
               at: { ...fieldPointer(object, ["metadata", field]), shallow: true },

@@ -1,18 +1,18 @@
-import { hash } from "node:crypto";
 import type { Baseline, BaselineEntry } from "../config/baseline.js";
 import { PLAN_FAILURES } from "../config/config.js";
 import { STALE_SUPPRESSION } from "../config/suppressions.js";
 import { formerAddresses } from "../graph/moves.js";
 import { blockAddress } from "../plan/address.js";
-import { formatPath } from "../plan/format.js";
+import { cached } from "../plan/memo.js";
 import type { Report, ReportedFinding, SuppressedEntry, UncheckedEntry } from "../report/schema.js";
 import { addSummaries, type Threshold, verdictOf, worstFirst } from "../report/tally.js";
-import type { Pointer, Rule } from "../rule/index.js";
+import type { Rule } from "../rule/index.js";
 import type { Range } from "../source/syntax.js";
 import type { Analysis, Subject } from "./analyse.js";
-import { Comments, type StaleComment } from "./comments.js";
-import { editedLine, isEvaluatedOnce, resolveEdit, type TextEdit } from "./edits.js";
-import { follow, type Located, Locations, withoutLiterals } from "./locate.js";
+import { Comments } from "./comments.js";
+import type { TextEdit } from "./edits.js";
+import { digest, Findings } from "./findings.js";
+import { follow, type Located, Locations } from "./locate.js";
 import { planReport } from "./plan-report.js";
 import { type Result, runRules } from "./run-rules.js";
 
@@ -30,20 +30,12 @@ export interface Checked {
   readonly entries: readonly BaselineEntry[];
 }
 
-function digest(...parts: unknown[]): string {
-  return hash("sha256", parts.join("\0")).slice(0, 16);
-}
-
-function attributeOf({ path = [] }: Pointer): string | undefined {
-  return formatPath(path.map((step) => (typeof step === "object" ? String(step.where.name) : step))) || undefined;
-}
-
 /** Runs the rules, then locates, suppresses and redacts what they find. */
 class Checker {
   private readonly findings: ReportedFinding[] = [];
   private readonly unchecked: UncheckedEntry[] = [];
   private readonly suppressed: SuppressedEntry[] = [];
-  private readonly edits = new Map<ReportedFinding, TextEdit>();
+  private readonly made: Findings;
   private readonly entries: BaselineEntry[] = [];
   private readonly locations: Locations;
   private readonly comments: Comments;
@@ -53,6 +45,7 @@ class Checker {
     private readonly options: CheckOptions,
   ) {
     this.locations = new Locations(analysis.secrets);
+    this.made = new Findings(analysis.secrets, this.locations);
     this.comments = new Comments(options.rules, new Date().toISOString().slice(0, 10));
   }
 
@@ -69,7 +62,7 @@ class Checker {
         remedy: "Save its plan as a .json file there.",
       });
     }
-    for (const comment of this.comments.stale()) findings.push(this.staleNote(comment));
+    for (const comment of this.comments.stale()) findings.push(this.made.ofStaleComment(comment));
     findings.sort(worstFirst);
     const plans = subjects.map((subject) => planReport(subject, secrets));
     const named = new Set([findings, unchecked, suppressed].flatMap((list) => list.map(({ rule }) => rule)));
@@ -86,17 +79,18 @@ class Checker {
         .map(({ id, summary, page }) => ({ id, summary, page })),
       plans,
     };
-    return { report, edits: this.edits, entries: this.entries };
+    return { report, edits: this.made.edits, entries: this.entries };
   }
 
   private checkPlan(subject: Subject): void {
     const { secrets } = this.analysis;
     const outcomes = runRules(subject, this.options.rules);
     const ordinals = new Map<string, number>();
+    const groups = new Map<string, string>();
     for (const result of outcomes.results) {
       const located = follow(subject, result.finding.at);
       if (this.isSuppressed(subject, result, located)) continue;
-      const finding = this.toFinding(subject, result, located);
+      const finding = this.made.ofResult(subject, result, located);
       // The instances of a block share a group, and the findings of one instance do not.
       const cause = [
         finding.rule,
@@ -107,7 +101,7 @@ class Checker {
       ].join();
       const ordinal = ordinals.get(cause + result.address) ?? 0;
       ordinals.set(cause + result.address, ordinal + 1);
-      finding.group = digest(cause, ordinal);
+      finding.group = cached(groups, `${cause} ${ordinal}`, () => digest(cause, ordinal));
       this.findings.push(finding);
     }
     for (const { rule, address, reason, remedy } of outcomes.unchecked) {
@@ -160,74 +154,6 @@ class Checker {
       location,
     });
     return true;
-  }
-
-  private toFinding(
-    subject: Subject,
-    { rule, finding, address, severity, impact }: Result,
-    { primary, others }: Located,
-  ): ReportedFinding {
-    const { secrets } = this.analysis;
-    const { locations } = this;
-    const { at, fix } = finding;
-    const pointed = (finding.related ?? []).flatMap((pointer) => {
-      const place = follow(subject, pointer).primary;
-      return place ? locations.of(place.range, pointer.label, pointer.sensitive) : [];
-    });
-    const around = others.map(({ range, label }) => locations.of(range, label, at.sensitive));
-    // Sources that are there but differ from the plan have moved the lines that a log names.
-    const logged =
-      at.logged && subject.graph.configuration.staleFiles.size === 0 ? locations.logged(subject, at.logged) : undefined;
-    const traced = primary && locations.of(primary.range, at.label, at.sensitive);
-    const exact = traced && (!logged || at.path || logged.line === traced.line);
-    const location = exact ? traced : (logged ?? around.pop());
-    const edit = fix.edit && resolveEdit(subject, at, primary, fix.edit);
-    // Where the value is not written out in its entry, the edited line is the better advice.
-    const indirect = primary?.exact && (others.length > 0 || primary.exact.expression.kind !== "literal");
-    const line = edit && indirect && edit.range.end > edit.range.start ? editedLine(edit) : undefined;
-    const hcl = line === undefined ? fix.hcl : secrets.data(withoutLiterals(line, at.sensitive ?? false));
-    const isShared = !edit && primary?.exact && fix.perInstance && !isEvaluatedOnce(subject, primary);
-    const caution = isShared
-      ? "This line may serve other instances too, so derive the value in place of writing it in. "
-      : "";
-    const reported: ReportedFinding = {
-      rule: rule.id,
-      severity,
-      impact,
-      plan: subject.plan.name,
-      address: secrets.address(address) || undefined,
-      title: secrets.prose(finding.title),
-      why: secrets.prose(finding.why),
-      evidence: (finding.evidence ?? []).map((line) => secrets.data(line).slice(0, 1000)),
-      fix: { text: secrets.prose(caution + fix.text), hcl: hcl && secrets.prose(hcl), automatic: edit !== undefined },
-      attribute: secrets.prose(attributeOf(at) ?? "") || undefined,
-      location,
-      related: [...around, ...pointed].filter((each) => each.line !== location?.line || each.file !== location.file),
-      fingerprint: digest(rule.id, secrets.address(address), secrets.data(finding.key ?? "")),
-      group: "",
-    };
-    if (edit) this.edits.set(reported, edit);
-    return reported;
-  }
-
-  private staleNote({ subject, range, title, why }: StaleComment): ReportedFinding {
-    const location = this.locations.of(range);
-    const { secrets } = this.analysis;
-    const fingerprint = digest(STALE_SUPPRESSION.id, location.file, location.excerpt?.text);
-    const fix = { text: "Correct the comment, or delete it.", automatic: false };
-    const texts = { title: secrets.prose(title), why: secrets.prose(why), evidence: [] };
-    return {
-      rule: STALE_SUPPRESSION.id,
-      severity: "note",
-      impact: "later",
-      plan: subject.plan.name,
-      ...texts,
-      fix,
-      location,
-      related: [],
-      fingerprint,
-      group: digest(fingerprint, location.line),
-    };
   }
 }
 

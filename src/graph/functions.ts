@@ -1,5 +1,5 @@
 import { parseJson } from "../plan/assemble.js";
-import { toJson } from "../plan/format.js";
+import { toJson, unicodeEscape } from "../plan/format.js";
 import { equal, isMap, isUnknown, newMap, opaque, UNKNOWN, unknownIn, type Value } from "../plan/value.js";
 import { readYaml } from "../plan/yaml.js";
 import {
@@ -54,10 +54,7 @@ const TAKE_UNKNOWNS: Record<string, Implementation> = {
   jsonencode: (value) => {
     // JavaScript puts keys that are integers in its own order.
     if (unknownIn(value) || /[{,]"\d+":/.test(toJson(value))) return derived(value, { encodes: value });
-    return toJson(sorted(value)).replace(
-      /[<>&\u2028\u2029]/g,
-      (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
-    );
+    return toJson(sorted(value)).replace(/[<>&\u2028\u2029]/g, unicodeEscape);
   },
   format: (pattern, ...args) => (isUnknown(pattern) ? opaque(pattern) : format(pattern, ...args)),
   join: (separator, ...lists) => {

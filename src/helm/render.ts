@@ -1,4 +1,4 @@
-import { toJson } from "../plan/format.js";
+import { toJson, unicodeEscape } from "../plan/format.js";
 import { HOLE, textWithHoles } from "../plan/holes.js";
 import { cached } from "../plan/memo.js";
 import { at, isMap, isUnknown, mapLeaves, type Path, type Value } from "../plan/value.js";
@@ -155,10 +155,7 @@ export class Renderer {
       chart.path,
     ];
     // YAML takes these characters for line ends or refuses them, unless they are escaped.
-    const stdin = toJson(tree).replace(
-      /[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]/g,
-      (each) => `\\u${each.charCodeAt(0).toString(16).padStart(4, "0")}`,
-    );
+    const stdin = toJson(tree).replace(/[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]/g, unicodeEscape);
     return cached(this.runs, JSON.stringify([args, stdin]), () => runHelm(args, this.seconds, stdin));
   }
 

@@ -1,7 +1,7 @@
 import type { Release } from "../helm/release.js";
 import { cached, indexBy, once } from "../plan/memo.js";
 import type { Resource } from "../plan/plan.js";
-import { at } from "../plan/value.js";
+import { at, textAt } from "../plan/value.js";
 import { areApart, type Whereabouts } from "./locate.js";
 import { type KubeObject, type Name, objectId } from "./object.js";
 
@@ -97,6 +97,9 @@ export class Cluster {
   private readonly alike = once(() =>
     this.peers.filter((other) => other !== this && !other.places.some((a) => this.places.some((b) => areApart(a, b)))),
   );
+  private readonly patchesByName = once(() =>
+    indexBy(this.patches, ({ after }) => textAt(after, "metadata", 0, "name") ?? ""),
+  );
   private readonly makers = new Map<string, Release[]>();
 
   constructor(
@@ -110,6 +113,11 @@ export class Cluster {
   /** Clusters of this plan or another that may really be this one. */
   get lookalikes(): readonly Cluster[] {
     return this.alike();
+  }
+
+  /** The patches that are, or may be, for an object of some name. */
+  patchesOf(name: Name): Resource[] {
+    return [name, ""].flatMap((key) => this.patchesByName().get(String(key)) ?? []);
   }
 
   get id(): string {

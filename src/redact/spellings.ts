@@ -1,3 +1,5 @@
+import { unicodeEscape } from "../plan/format.js";
+
 /** The base64 of a text at each of the three offsets that it can have inside a longer one. */
 function base64Cores(text: string): string[] {
   const length = Buffer.byteLength(text);
@@ -15,7 +17,7 @@ export function spellingsOf(secret: string): string[] {
     secret,
     json,
     JSON.stringify(json).slice(1, -1),
-    json.replace(/[<>&]/g, (character) => `\\u00${character.charCodeAt(0).toString(16)}`),
+    json.replace(/[<>&]/g, unicodeEscape),
     json.replace(/[$%](?=\{)/g, "$&$&"),
     secret.replaceAll("'", "''"),
     secret.replace(/[\\,]/g, "\\$&"),

@@ -12,7 +12,7 @@ import { COMMAND, cli, cliReport, run } from "../support/cli.js";
 import { CASES, copyOf, folder, ROOT } from "../support/files.js";
 
 // Runs what the manual shows. `<!-- in: NAME -->` names the recorded case for the blocks after it.
-// The workflows of docs/ci.md run under act, in test/action.
+// The workflows of docs/ci.md run under act, in test/action, and its commands in test/github.
 
 const PAGES = [
   "README.md",

@@ -1,9 +1,13 @@
 import { execFile } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { promisify } from "node:util";
 import { Command } from "commander";
 import { afterEach, expect, test, vi } from "vitest";
 import { addPublishOptions, linkContext, type PublishOptions, publish, publishFailure } from "../../src/cli/publish.js";
-import { ANSWERS, PULL, REPOSITORY, sha, startGitHub } from "../support/github.js";
+import { cli } from "../support/cli.js";
+import { copyOf, ROOT } from "../support/files.js";
+import { ANSWERS, PULL, REPOSITORY, sha, startGitHub, TOKEN } from "../support/github.js";
 import { job } from "../support/github-job.js";
 import { finding, report } from "../support/report.js";
 
@@ -106,4 +110,21 @@ test("the command posts, keeps stdout for the report, and keeps its verdict when
   github.fail("issues/update-comment", ANSWERS.readOnly);
   const clean = await run("fixtures/cases/helm-set-commas-fixed/plan.json");
   expect([clean.code, clean.stderr]).toEqual([undefined, expect.stringContaining("pull-requests: write")]);
+});
+
+test("the commands that docs/ci.md gives other CI systems post the comment", async () => {
+  const github = await startGitHub();
+  const cwd = copyOf("helm-set-commas");
+  for (const name of ["staging", "production"])
+    await cli(cwd, ["plan.json", `--name=${name}`, `--output=json=${name}.json`]);
+  const commands = readFileSync(join(ROOT, "docs/ci.md"), "utf8").match(/^tfplan-lint .* --comment .*$/gm) ?? [];
+  const env = { GITHUB_TOKEN: TOKEN, GITHUB_API_URL: job(github).env.GITHUB_API_URL };
+
+  for (const command of commands) {
+    const args = command.replace('"$(git rev-parse HEAD)"', sha("a")).replace(" 42", ` ${PULL}`).split(" ").slice(1);
+    expect(await cli(cwd, args, { env })).toMatchObject({ code: 1, stderr: expect.not.stringContaining("not posted") });
+  }
+
+  expect(commands).toHaveLength(2);
+  expect(github.body).toContain("production");
 });

@@ -21,6 +21,14 @@ testRule("required-metadata", [
   { name: "no labels", changes: shop(null), options: owner, finds: lacks, fix: '"owner" = ' },
   { name: "other labels", changes: shop({ team: "a" }), options: owner, finds: lacks },
   { name: "the label is there", changes: shop({ owner: "a" }), options: owner },
+  {
+    name: "a patch adds the label",
+    changes: [
+      ...shop(null),
+      create("kubernetes_labels.shop", { kind: "Namespace", metadata: [{ name: "shop" }], labels: { owner: "a" } }),
+    ],
+    options: owner,
+  },
   { name: "another kind", changes: applies({ web: service("web") }), options: owner },
   {
     name: "an annotation on every kind",
