@@ -8,6 +8,7 @@ export default defineConfig({
     include: ["test/**/*.test.ts"],
     testTimeout: process.env.FUZZ_RUNS ? 0 : 120_000,
     hookTimeout: 120_000,
+    maxWorkers: "100%",
     reporters: ["default", skipped],
   },
 });
