@@ -122,7 +122,7 @@ describe("docs/configuration.md", () => {
     const changed = readdirSync(root).filter((name) => new RegExp(files).test(name));
 
     expect(parse(hook).repos[0].hooks).toEqual([{ id }]);
-    expect(await shell(`${entry} ${changed.join(" ")}`, root)).toMatchObject({
+    expect(await shell(`"${join(ROOT, entry)}" ${changed.join(" ")}`, root)).toMatchObject({
       code: 1,
       stdout: expect.stringContaining("helm-release-name"),
     });
