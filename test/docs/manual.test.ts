@@ -75,10 +75,10 @@ describe.each(PAGES.filter((page) => page !== "docs/ci.md"))("%s", (page) => {
       const script = /^npm (?:run )?([a-z]+)/.exec(line)?.[1];
       if (script) expect(["ci", "install", ...Object.keys(JSON.parse(read("package.json")).scripts)]).toContain(script);
       else
-        expect(
-          await shell(line.replace(/^npx /, "npx --offline "), line.startsWith("npx") ? ROOT : cwd),
-          line,
-        ).toMatchObject({ code: expect.toBeOneOf([0, 1]), stderr: expect.not.stringMatching(/nothing was|rror/) });
+        expect(await shell(line, line.startsWith("node dist/") ? ROOT : cwd), line).toMatchObject({
+          code: expect.toBeOneOf([0, 1]),
+          stderr: expect.not.stringMatching(/nothing was|rror/),
+        });
     }
   });
 });
