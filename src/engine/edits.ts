@@ -1,13 +1,14 @@
 import { evaluate } from "../graph/evaluate.js";
 import { movesIn } from "../graph/moves.js";
-import { iteratorOf } from "../graph/references.js";
+
 import type { Place } from "../graph/trace.js";
+import { hasOtherUses } from "../graph/uses.js";
 import { escapeCommas, hasBareComma } from "../helm/escape.js";
 import { hclString } from "../plan/format.js";
 import { cached } from "../plan/memo.js";
 import { eachLeaf } from "../plan/value.js";
 import type { Edit, Pointer } from "../rule/index.js";
-import { type Block, childrenOf, type Expression, type Range, textOf, unchain } from "../source/syntax.js";
+import { childrenOf, type Expression, type Range, textOf } from "../source/syntax.js";
 import type { Subject } from "./analyse.js";
 
 /** New text for a range of a source file. */
@@ -38,59 +39,6 @@ export function isEvaluatedOnce({ graph }: Subject, { module, exact }: Place): b
     graph.configuration.modules.filter(({ directory }) => directory === module.directory).length === 1 &&
     graph.moduleInstances(module, "planned").length === 1;
   return exact?.scope.bindings.size === 0 && cached(singleModules, module, isSingle);
-}
-
-function contains(outer: Range | undefined, { file, start, end }: Range): boolean {
-  return outer?.file.path === file.path && outer.start <= start && end <= outer.end;
-}
-
-/** The reads of a loop's variable within the loop around a range. A filter reads it only to choose. */
-function readsOf(name: string, range: Range, block: Block): Expression[] {
-  const inExpression = (expression: Expression): Expression[] => {
-    const { root } = unchain(expression);
-    if (root.kind === "name" && root.name === name) return [expression];
-    if (expression.kind !== "for") return childrenOf(expression).flatMap(inExpression);
-    const isOther = [expression.keyName, expression.valueName].includes(name) && !contains(expression.range, range);
-    const parts = isOther ? [expression.collection] : childrenOf(expression);
-    return parts.filter((part) => part !== expression.condition).flatMap(inExpression);
-  };
-  if (block.type === "dynamic" && iteratorOf(block) === name && !contains(block.range, range)) return [];
-  return [
-    ...[...block.body.attributes.values()].flatMap((each) =>
-      each.name === "iterator" ? [] : inExpression(each.expression),
-    ),
-    ...block.body.blocks.flatMap((inner) => readsOf(name, range, inner)),
-  ];
-}
-
-/** Whether a place reads an element of a loop that something else in the loop reads too, or that is an instance's key. */
-function sharesElement({ exact, range, module }: Place): boolean {
-  const { root, keys } = exact ? unchain(exact.expression) : { root: undefined, keys: [] };
-  const element = root?.kind === "name" ? exact?.scope.bindings.get(root.name)?.element : undefined;
-  if (root?.kind !== "name" || !element) return false;
-  // In a set, the key and the value are one thing.
-  const isSet = typeof element.key === "string" && Array.isArray(evaluate(element.collection, element.scope));
-  const stepOf = (key: Expression | undefined): unknown => (key?.kind === "literal" ? key.value : undefined);
-  if (root.name === "each" && (isSet || stepOf(keys[0]) === "key")) return true;
-  const overlaps = (read: Expression): boolean =>
-    isSet ||
-    unchain(read).keys.every(
-      (key, i) => [key, keys[i]].map(stepOf).includes(undefined) || stepOf(key) === stepOf(keys[i]),
-    );
-  const block = [...module.declarations.values()].find((each) => contains(each.block.range, range))?.block;
-  return block === undefined || readsOf(root.name, range, block).filter(overlaps).length > 1;
-}
-
-/** Whether anything but the finding's own argument reads the value that is written at a place. */
-function hasOtherUses({ graph }: Subject, { address, path = [] }: Pointer, place: Place): boolean {
-  if (place.shared || place.through.some((each) => graph.dependencies.useCount(each) !== 1)) return true;
-  const places = graph.trace(address, path);
-  return places
-    .slice(
-      0,
-      places.findIndex(({ range }) => contains(place.range, range)),
-    )
-    .some(sharesElement);
 }
 
 /** The separator of the one `join` in an expression, if that is where all its commas come from. */
@@ -166,7 +114,7 @@ export function resolveEdit(subject: Subject, at: Pointer, place: Place | undefi
   if (edit.kind === "append") resolved = appendEdit(subject, at.address, edit);
   else if (edit.kind === "string-type")
     resolved = graph.declaration(at.address)?.module.downloaded ? undefined : typeEdit(subject, at);
-  else if (place.module.downloaded || hasOtherUses(subject, at, place)) return undefined;
+  else if (place.module.downloaded || hasOtherUses(graph, place)) return undefined;
   else if (edit.kind === "escape-commas") {
     const escaped = escapeEdit(subject, place, edit.from);
     resolved = escaped && { ...escaped, sensitive: at.sensitive };

@@ -23,8 +23,20 @@ export interface Place {
   readonly through: readonly Declaration[];
   /** It only defines a name that the place before it uses. */
   readonly definition?: boolean;
-  /** It is reached through `each`, and other arguments may read it the same way. */
-  readonly shared?: boolean;
+  /** The loop variables between the resource and here. */
+  readonly reads: readonly ElementRead[];
+}
+
+/** A value's way through the variable of a `for`, a `dynamic` block or a `for_each`. */
+export interface ElementRead {
+  readonly name: string;
+  /** Where the variable is read. */
+  readonly range: Range;
+  readonly module: Module;
+  /** From the variable down to the value. */
+  readonly path: readonly Step[];
+  /** In a set the key and the value are one thing, and these are all the names for it. */
+  readonly namesInSet?: readonly string[];
 }
 
 /** A last step that asks for the key of the member just named, in place of its value. */
@@ -53,7 +65,7 @@ class Tracer {
   readonly places: Place[] = [];
   private through: Declaration[] = [];
   private definition = false;
-  private shared = false;
+  private reads: ElementRead[] = [];
   private jumped = true;
 
   /** A shallow trace stops at the argument, and does not follow its value. */
@@ -61,14 +73,14 @@ class Tracer {
 
   private mark(range: Range | undefined, scope: Scope, expression?: Expression): void {
     if (!range) return;
-    const { through, definition, shared } = this;
+    const { through, definition, reads } = this;
     const place = {
       range,
       module: scope.instance.module,
       exact: expression && { expression, scope },
       through,
       definition,
-      shared,
+      reads,
     };
     this.places.splice(this.jumped ? this.places.length : -1, 1, place);
     this.jumped = false;
@@ -223,7 +235,12 @@ class Tracer {
       const items = evaluate(element.collection, element.scope);
       // The order of a set is not the order in which it was written.
       if (Array.isArray(items) && typeof element.key === "number" && isSetOfObjects(element.collection, items)) return;
-      this.shared ||= root.name === "each" && !isOnlyUse(expression);
+      const { range } = expression;
+      const names = [...scope.bindings].filter(([, each]) => each.element?.collection === element.collection);
+      const namesInSet =
+        typeof element.key === "string" && Array.isArray(items) ? names.map(([name]) => name) : undefined;
+      const read = { name: root.name, module: scope.instance.module, path: [...steps, ...path], namesInSet };
+      if (range) this.reads = [...this.reads, { ...read, range }];
       this.jumped = true;
       this.expression(element.collection, element.scope, [element.key, ...(part === "key" ? [KEY] : rest)]);
     }
@@ -267,14 +284,6 @@ class Tracer {
       if (child) follow(value, scopeOf(child), rest as Step[]);
     }
   }
-}
-
-function isOnlyUse({ range }: Expression): boolean {
-  return (
-    range !== undefined &&
-    range.file.text.split(textOf(range)).length === 2 &&
-    !/each\.value(?!\.)/.test(range.file.text.replace(textOf(range), ""))
-  );
 }
 
 function isSetOfObjects(collection: Expression, items: Value[]): boolean {

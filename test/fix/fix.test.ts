@@ -116,6 +116,9 @@ describe("each kind of fix, on a recorded plan", () => {
   });
 });
 
+const passedOn = (result: string) =>
+  `locals {\n  all = [for each_one in [{ name = "x", text = "a,b" }] : ${result}]\n}\n${release("  set = [for e in local.all : { name = e.item.name, value = e.item.text }]")}`;
+
 describe("a value with one use is fixed where it is written", () => {
   test.each([
     ["beside other escapes", release(set('"a,b $${c} \\" é😀"'))],
@@ -124,6 +127,11 @@ describe("a value with one use is fixed where it is written", () => {
       release(`  count = 2\n${set('"a,b"')}`).replace('= "app"', '= "app-${count.index}"'),
     ],
     ["in one of two dynamic blocks", release(`${dynamic('{ x = "a,b" }')}\n${dynamic('{ y = "c" }')}`)],
+    ["through a loop that passes it on whole", passedOn("{ item = each_one, label = each_one.name }")],
+    [
+      "in each.value, which another block reads of its own loop",
+      `${release(`  for_each = { x = "a,b" }\n${set("each.value")}`)}resource "terraform_data" "other" {\n  for_each = { y = 1 }\n  input = each.value\n}\n`,
+    ],
     ["behind a filter", release('  set = [for k, v in { x = "a,b" } : { name = k, value = v } if v != ""]')],
   ])("%s", async (_, source) => {
     await expectFixed(folder({ "main.tf": source }), "main.tf", mended(source));
@@ -196,6 +204,14 @@ describe("no fix is made", () => {
     [
       "in an element that another argument reads",
       { "main.tf": release(`  for_each = { x = "a,b" }\n  description = each.value\n${set("each.value")}`) },
+    ],
+    [
+      "in an element that a loop passes on whole, and reads again",
+      { "main.tf": passedOn("{ item = each_one, label = each_one.text }") },
+    ],
+    [
+      "in a set, whose key is read too",
+      { "main.tf": release('  set = [for k, v in toset(["a,b"]) : { name = "k${length(k)}", value = v }]') },
     ],
     ["in an instance's key", { "main.tf": release(`  for_each = toset(["a,b"])\n${set("each.value")}`) }],
     ["where a backslash may be meant either way", { "main.tf": release(set('"^\\\\d{1,3}$"')) }],
