@@ -1,4 +1,4 @@
-import { refusalsOf } from "../../src/kubernetes/validate.js";
+import { refusalsOf } from "../../src/kubernetes/refusals/index.js";
 import { formatPath } from "../../src/plan/format.js";
 import { applies } from "../../src/plan/plan.js";
 import { defineRule } from "../../src/rule/index.js";

@@ -1,10 +1,9 @@
 import { chainFrom } from "../../src/graph/chain.js";
 import { formatPath } from "../../src/plan/format.js";
 import type { Resource } from "../../src/plan/plan.js";
-import type { Path } from "../../src/plan/value.js";
-import { at, isUnknown, type Origin, unknownIn } from "../../src/plan/value.js";
+import { at, isUnknown, type Origin, type Path, unknownIn } from "../../src/plan/value.js";
+import { chainDetails } from "../../src/rule/chain.js";
 import { defineRule, type Model } from "../../src/rule/index.js";
-import { chainDetails } from "../../src/rule/keys.js";
 
 /** The data source that makes an attribute unknown, if only waiting for another resource put off its read. */
 function deferredOrigin({ graph }: Model, resource: Resource, [name, ...rest]: Path): Origin | undefined {

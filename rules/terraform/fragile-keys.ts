@@ -1,6 +1,7 @@
 import { fragileKeys as findFragileKeys } from "../../src/graph/repetition.js";
+import { chainDetails, linkName } from "../../src/rule/chain.js";
 import { defineRule } from "../../src/rule/index.js";
-import { chainDetails, keysFix, linkName } from "../../src/rule/keys.js";
+import { keysFix } from "../../src/rule/keys-fix.js";
 
 export const fragileKeys = defineRule({
   id: "fragile-keys",

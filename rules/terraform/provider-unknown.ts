@@ -4,8 +4,8 @@ import { isKubernetesType } from "../../src/kubernetes/extract.js";
 import { isClusterType } from "../../src/kubernetes/locate.js";
 import { indexBy } from "../../src/plan/memo.js";
 import { type Resource, statusOf } from "../../src/plan/plan.js";
+import { chainDetails } from "../../src/rule/chain.js";
 import { defineRule, type Finding, type Model, severityIf } from "../../src/rule/index.js";
-import { chainDetails } from "../../src/rule/keys.js";
 
 type Symptom = "forgotten" | "unreachable" | "live";
 

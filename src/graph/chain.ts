@@ -1,5 +1,4 @@
-import type { Origin } from "../plan/value.js";
-import { isUnknown, unknownIn, type Value } from "../plan/value.js";
+import { isUnknown, type Origin, unknownIn, type Value } from "../plan/value.js";
 import type { Expression } from "../source/syntax.js";
 import { ANY_KEY, configuredNames, evaluateMember, instanceScope } from "./blocks.js";
 import type { Declaration } from "./configuration.js";

@@ -1,5 +1,4 @@
-import type { SetEntry } from "../helm/entries.js";
-import { valueText } from "../helm/entries.js";
+import { type SetEntry, valueText } from "../helm/entries.js";
 import type { Release } from "../helm/release.js";
 import type { Render } from "../helm/render.js";
 import { type AppliedEntry, sourceOf } from "../helm/values.js";
