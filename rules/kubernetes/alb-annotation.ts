@@ -1,9 +1,9 @@
 import type { KubeObject } from "../../src/kubernetes/object.js";
-import { routesOf } from "../../src/kubernetes/routes.js";
+import { ALB, routesOf } from "../../src/kubernetes/routes.js";
 import { parseJson } from "../../src/plan/assemble.js";
 import { entriesAt, isUnknown } from "../../src/plan/value.js";
 import { defineRule } from "../../src/rule/index.js";
-import { ALB, albIngresses, fieldPointer } from "../../src/rule/kubernetes.js";
+import { albIngresses, fieldPointer } from "../../src/rule/kubernetes.js";
 
 const TAKES_JSON = /^(listen-ports|auth-idp-(cognito|oidc)|mutual-authentication)$/;
 const OF_BACKEND = /^(?:actions|conditions|transforms)\.(.+)$/;

@@ -1,9 +1,9 @@
 import type { Contents } from "../../src/kubernetes/cluster.js";
 import type { KubeObject } from "../../src/kubernetes/object.js";
-import { type Route, routesOf } from "../../src/kubernetes/routes.js";
+import { ALB, type Route, routesOf } from "../../src/kubernetes/routes.js";
 import { at, isUnknown, UNKNOWN, type Value } from "../../src/plan/value.js";
 import { defineRule, severityIf, unchecked, willIf } from "../../src/rule/index.js";
-import { ALB, albIngresses, fieldPointer } from "../../src/rule/kubernetes.js";
+import { albIngresses, fieldPointer } from "../../src/rule/kubernetes.js";
 
 const KEY = `${ALB}target-type`;
 

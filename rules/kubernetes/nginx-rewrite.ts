@@ -1,7 +1,7 @@
-import { routesOf } from "../../src/kubernetes/routes.js";
+import { NGINX, routesOf } from "../../src/kubernetes/routes.js";
 import { hclString } from "../../src/plan/format.js";
 import { defineRule, type Finding, severityIf } from "../../src/rule/index.js";
-import { fieldPointer, NGINX, nginxIngresses } from "../../src/rule/kubernetes.js";
+import { fieldPointer, nginxIngresses } from "../../src/rule/kubernetes.js";
 
 /** Counts the capture groups of a pattern without running it. */
 function groupsIn(pattern: string): number {

@@ -21,6 +21,10 @@ export interface Route {
   readonly at: { readonly rule: Path; readonly service: Path; readonly port: Path };
 }
 
+/** What the annotations of ingress-nginx and of the AWS load balancer controller start with. */
+export const NGINX = "nginx.ingress.kubernetes.io/";
+export const ALB = "alb.ingress.kubernetes.io/";
+
 const GATEWAY_ROUTES = ["HTTPRoute", "GRPCRoute", "TLSRoute", "TCPRoute", "UDPRoute"].map(
   (kind) => `${kind}.gateway.networking.k8s.io`,
 );
@@ -97,7 +101,7 @@ function gatewayRoutes(object: KubeObject): Route[] {
       )
         return [];
       const place = ["spec", "rules", index, "backendRefs", item];
-      const where = { rule: place, service: [...place, "name"], port: [...place, "port"] };
+      const where = { rule: place.slice(0, 3), service: [...place, "name"], port: [...place, "port"] };
       const path = nameAt(rule, "matches", 0, "path", "value") ?? (object.kind === "HTTPRoute" ? "/" : undefined);
       return [
         {

@@ -1,7 +1,7 @@
 import { judgeBackend, type Verdict } from "../kubernetes/backends.js";
 import type { Cluster } from "../kubernetes/cluster.js";
 import type { KubeObject } from "../kubernetes/object.js";
-import { ingressClass, type Route, routesIn } from "../kubernetes/routes.js";
+import { ALB, ingressClass, NGINX, type Route, routesIn } from "../kubernetes/routes.js";
 import { cached } from "../plan/memo.js";
 import { eachLeaf, entriesAt, type Path } from "../plan/value.js";
 import { valuePointer } from "./helm.js";
@@ -54,9 +54,6 @@ export function isServedBy(
     (annotated && (name === undefined || (typeof name === "string" && name.includes(usualClass))))
   );
 }
-
-export const NGINX = "nginx.ingress.kubernetes.io/";
-export const ALB = "alb.ingress.kubernetes.io/";
 
 export function* nginxIngresses(model: Model): Iterable<[Cluster, KubeObject]> {
   for (const [cluster, ingress] of objectsIn(model, "Ingress")) {

@@ -1,5 +1,5 @@
 import { create, UNKNOWN } from "../../support/plan.js";
-import { type Attributes, applies, type Ingress, ingress, named } from "../inputs.js";
+import { type Attributes, applies, type Ingress, ingress, named, object } from "../inputs.js";
 import { type Change, testRule } from "../table.js";
 
 const pair = (second: Ingress, both: Ingress = {}): Change[] =>
@@ -8,7 +8,48 @@ const unknownPath = (name: string) =>
   ({ path: UNKNOWN, backend: [{ service: [{ name, port: [{ number: 80 }] }] }] }) satisfies Attributes;
 const conflict = '"shop.test/" has two backends, and one will get no traffic';
 
+const rule = (backends: string[], ...matches: Attributes[]) => ({
+  matches,
+  backendRefs: backends.map((name) => ({ name, port: 80 })),
+});
+const httpRoute = (name: string, rules: Attributes[], spec: Attributes = {}) =>
+  object(
+    "gateway.networking.k8s.io/v1",
+    "HTTPRoute",
+    { name },
+    { spec: { parentRefs: [{ name: "edge" }], hostnames: ["shop.test"], rules, ...spec } },
+  );
+const besideWeb = (rules: Attributes[], spec?: Attributes): Change[] =>
+  applies({ a: httpRoute("a", [rule(["web"])]), b: httpRoute("b", rules, spec) });
+
 testRule("route-conflict", [
+  {
+    name: "two HTTPRoutes, one of which spells out the defaults",
+    changes: besideWeb([rule(["api"], { path: { value: "/api" } }, { path: { type: "PathPrefix", value: "/" } })], {
+      hostnames: ["api.test", "shop.test"],
+      parentRefs: [{ name: "edge", namespace: "shop" }],
+    }),
+    finds: [`warning: ${conflict}`],
+    fix: "with weights",
+  },
+  {
+    name: "two rules of one HTTPRoute",
+    changes: applies({ a: httpRoute("a", [rule(["web"]), rule(["api"])]) }),
+    finds: [`error: ${conflict}`],
+  },
+  { name: "the backends of one rule", changes: applies({ a: httpRoute("a", [rule(["web", "api"]), rule(["api"])]) }) },
+  {
+    name: "an HTTPRoute that matches on a header",
+    changes: besideWeb([rule(["api"], { headers: [{ name: "beta", value: "1" }] })]),
+  },
+  {
+    name: "another listener",
+    changes: besideWeb([rule(["api"])], { parentRefs: [{ name: "edge", sectionName: "http" }] }),
+  },
+  {
+    name: "a Gateway of that name elsewhere",
+    changes: besideWeb([rule(["api"])], { parentRefs: [{ name: "edge", namespace: "infra" }] }),
+  },
   { name: "two Ingresses", changes: pair({}), finds: [`warning: ${conflict}`] },
   {
     name: "one Ingress",
