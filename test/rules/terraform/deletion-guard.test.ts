@@ -1,10 +1,44 @@
-import { change, destroy, replace, update } from "../../support/plan.js";
+import { change, destroy, keep, replace, update } from "../../support/plan.js";
 import { testRule } from "../table.js";
 
 const stops = (address: string): string[] => [`error: Apply will stop when it tries to destroy ${address}`];
 const DATABASE = "aws_db_instance.orders";
 
+const GROUP = "/subscriptions/1/resourceGroups/Data";
+const ACCOUNT = "azurerm_storage_account.logs";
+const accountIn = (group: string) =>
+  destroy(ACCOUNT, { id: `${group}/providers/Microsoft.Storage/storageAccounts/logs` });
+const lock = keep("azurerm_management_lock.data", { scope: GROUP });
+
 testRule("deletion-guard", [
+  {
+    name: "Cloud SQL's own switch",
+    changes: [
+      destroy("google_sql_database_instance.main", {
+        deletion_protection: false,
+        settings: [{ deletion_protection_enabled: true }],
+      }),
+    ],
+    finds: stops("google_sql_database_instance.main"),
+    fix: "deletion_protection_enabled = false",
+  },
+  {
+    name: "an Azure lock above it",
+    changes: [lock, accountIn(GROUP.toLowerCase())],
+    finds: [`warning: Apply will probably stop when it tries to destroy ${ACCOUNT}`],
+    why: "azurerm_management_lock.data",
+  },
+  { name: "a lock on a group with a shorter name", changes: [lock, accountIn(`${GROUP}base`)] },
+  {
+    name: "a lock that goes too",
+    changes: [destroy("azurerm_management_lock.data", { scope: GROUP }), accountIn(GROUP)],
+  },
+  {
+    name: "a bucket that may hold objects",
+    changes: [destroy("aws_s3_bucket.logs", { force_destroy: false })],
+    unchecked: 1,
+  },
+  { name: "a bucket that is emptied first", changes: [destroy("aws_s3_bucket.logs", { force_destroy: true })] },
   {
     name: "deletion protection",
     changes: [destroy(DATABASE, { deletion_protection: true })],
