@@ -1,7 +1,6 @@
-import { parseJson } from "../plan/assemble.js";
 import { toJson, unicodeEscape } from "../plan/format.js";
 import { equal, isMap, isUnknown, newMap, opaque, UNKNOWN, unknownIn, type Value } from "../plan/value.js";
-import { readYaml } from "../plan/yaml.js";
+
 import {
   asBoolean,
   asList,
@@ -17,6 +16,8 @@ import {
   unified,
 } from "./collections.js";
 
+import { format, ON_TEXT } from "./text-functions.js";
+
 type Implementation = (...args: Value[]) => Value;
 
 function sorted(value: Value): Value {
@@ -31,19 +32,6 @@ function flatten(items: Value[]): Value {
   return unknown ? derived(unknown, { inferred: true }) : flat;
 }
 
-function format(pattern: Value, ...args: Value[]): Value {
-  const pieces = asText(pattern).split(/(%.)/);
-  if (
-    pieces.some((piece, index) => index % 2 === 1 && !/^%[sdv%]$/.test(piece)) ||
-    args.some((arg) => !isUnknown(arg) && typeof arg === "object")
-  ) {
-    return derived(args, {});
-  }
-  return concatenate(
-    pieces.map((piece, index) => (index % 2 === 0 ? piece : piece === "%%" ? "%" : (args.shift() ?? null))),
-  );
-}
-
 /** These look at unknown arguments themselves. */
 const TAKE_UNKNOWNS: Record<string, Implementation> = {
   sensitive: (value) => value,
@@ -56,7 +44,7 @@ const TAKE_UNKNOWNS: Record<string, Implementation> = {
     if (unknownIn(value) || /[{,]"\d+":/.test(toJson(value))) return derived(value, { encodes: value });
     return toJson(sorted(value)).replace(/[<>&\u2028\u2029]/g, unicodeEscape);
   },
-  format: (pattern, ...args) => (isUnknown(pattern) ? opaque(pattern) : format(pattern, ...args)),
+  format: (pattern, ...args) => (isUnknown(pattern) ? opaque(pattern) : format(asText(pattern), args)),
   join: (separator, ...lists) => {
     if (isUnknown(separator)) return opaque(separator);
     if (lists.some(isUnknown)) return derived(lists, { separator: asText(separator) });
@@ -90,7 +78,40 @@ const TAKE_UNKNOWNS: Record<string, Implementation> = {
 const NEED_OUTLINE: Record<string, Implementation> = {
   "[*]": (value) => (Array.isArray(value) ? value : value === null ? [] : [value]),
   tolist: (list) => (list === null ? null : unified(asList(list))),
-  tomap: (map) => map,
+  tomap: (map) => {
+    if (!isMap(map)) return map;
+    const items = unified(Object.values(map));
+    return newMap(Object.keys(map).map((key, index) => [key, items[index] ?? null]));
+  },
+  formatlist: (pattern, ...args) => {
+    const rows = args.find(Array.isArray) ?? [null];
+    return rows.map((_, row) =>
+      format(
+        asText(pattern),
+        args.map((arg) => (Array.isArray(arg) ? member(arg, row) : arg)),
+      ),
+    );
+  },
+  chunklist: (list, size) => {
+    const [items, most] = [unified(asList(list)), asNumber(size)];
+    return most < 1
+      ? UNKNOWN
+      : Array.from({ length: Math.ceil(items.length / most) }, (_, index) =>
+          items.slice(index * most, (index + 1) * most),
+        );
+  },
+  alltrue: (list) =>
+    unknownIn(list)
+      ? derived(list, { inferred: true })
+      : asList(list).every((item) => item !== null && asBoolean(item)),
+  anytrue: (list) =>
+    unknownIn(list) ? derived(list, { inferred: true }) : asList(list).some((item) => item !== null && asBoolean(item)),
+  index: (list, value) => {
+    const position = asList(list).findIndex((item) => equal(item, value));
+    if (unknownIn([list, value])) return derived([list, value], { inferred: true });
+    if (position < 0) throw INVALID;
+    return position;
+  },
   toset: (list) => (list === null ? null : toSet(asList(list))),
   sort: (list) => (unknownIn(list) ? asList(list).map(() => derived(list, {})) : asList(list).map(asText).sort()),
   keys: (map) => pairsOf(asMap(map)).map(([key]) => key),
@@ -123,57 +144,40 @@ const NEED_OUTLINE: Record<string, Implementation> = {
   },
 };
 
-function onText(change: (...texts: string[]) => Value): Implementation {
-  return (...args) => change(...args.map(asText));
-}
-
 /** These need every part of each argument. */
 const NEED_ALL: Record<string, Implementation> = {
   tonumber: (value) => (value === null ? null : asNumber(value)),
   tobool: (value) => (value === null ? null : asBoolean(value)),
   compact: (list) => asList(list).filter((item) => item !== "" && item !== null),
   distinct: (list) => [...new Map(asList(list).map((item) => [toJson(sorted(item)), item])).values()],
-
+  setintersection: (list, ...others) =>
+    toSet(asList(list).filter((item) => others.every((other) => asList(other).some((each) => equal(each, item))))),
+  transpose: (map) => {
+    const transposed = newMap();
+    for (const [key, items] of pairsOf(asMap(map)))
+      for (const item of asList(items).map(asText)) transposed[item] = [...asList(transposed[item] ?? []), key];
+    return transposed;
+  },
+  abs: (number) => Math.abs(asNumber(number)),
+  ceil: (number) => Math.ceil(asNumber(number)),
+  floor: (number) => Math.floor(asNumber(number)),
+  sum: (list) =>
+    asList(list).every(Number.isSafeInteger)
+      ? asList(list).reduce<number>((sum, item) => sum + asNumber(item), 0)
+      : UNKNOWN,
   setunion: (...lists) => toSet(lists.flatMap(asList)),
   setsubtract: (list, other) => toSet(asList(list).filter((item) => !asList(other).some((each) => equal(each, item)))),
   min: (...numbers) => Math.min(...numbers.map(asNumber)),
   max: (...numbers) => Math.max(...numbers.map(asNumber)),
   range: (...args) => {
-    const [start = 0, end = 0] = (args.length === 1 ? [0, ...args] : args).map(asNumber);
-    return args.length > 2 || end < start || end - start > 1024
-      ? UNKNOWN
-      : Array.from({ length: Math.ceil(end - start) }, (_, i) => start + i);
+    const [start = 0, end = 0, step = end < start ? -1 : 1] = (args.length === 1 ? [0, ...args] : args).map(asNumber);
+    const length = Math.ceil((end - start) / step);
+    const isPlain = [start, step].every(Number.isInteger) && length >= 0 && length <= 1024;
+    return isPlain ? Array.from({ length }, (_, index) => start + index * step) : UNKNOWN;
   },
-  lower: onText((text) => text.toLowerCase()),
-  upper: onText((text) => text.toUpperCase()),
-  trimspace: onText((text) => text.trim()),
-  chomp: onText((text) => text.slice(0, text.split("").findLastIndex((each) => each !== "\n" && each !== "\r") + 1)),
-  trimprefix: onText((text, prefix) => (text.startsWith(prefix) ? text.slice(prefix.length) : text)),
-  trimsuffix: onText((text, suffix) => (suffix && text.endsWith(suffix) ? text.slice(0, -suffix.length) : text)),
-
-  endswith: onText((text, suffix) => text.endsWith(suffix)),
-  basename: onText((path) => path.split("/").findLast(Boolean) ?? UNKNOWN),
-  split: onText((separator, text) => text.split(separator)),
-  substr: onText((text, start, length) =>
-    [...text]
-      .slice(Number(start))
-      .slice(0, Number(length) < 0 ? undefined : Number(length))
-      .join(""),
+  ...Object.fromEntries(
+    Object.entries(ON_TEXT).map(([name, change]) => [name, (...args: Value[]) => change(...args.map(asText))]),
   ),
-  indent: onText((width, text) =>
-    Number(width) >= 0 && Number(width) < 1024 ? text.replaceAll("\n", `\n${" ".repeat(Number(width))}`) : UNKNOWN,
-  ),
-  // A pattern between slashes is a regular expression, and those are never run.
-  replace: onText((text, old, fresh) => (/^\/.*\/$/s.test(old) || old === "" ? UNKNOWN : text.split(old).join(fresh))),
-  base64encode: onText((text) => Buffer.from(text).toString("base64")),
-  base64decode: onText((text) => Buffer.from(text, "base64").toString()),
-  jsondecode: onText((text) => parseJson(text) ?? UNKNOWN),
-  yamldecode: onText((text) => {
-    const [first, ...rest] = readYaml(text);
-    // Terraform reads octal and the like in its own way.
-    const odd = first?.numbers.some(({ text: digits }) => /^[-+]?0\w|_/.test(digits));
-    return !first || first.error || odd || rest.length > 0 ? UNKNOWN : first.value;
-  }),
 };
 
 /** Calls one of Terraform's pure functions. One that is not modelled gives an unknown value. */
@@ -193,5 +197,4 @@ export function callFunction(name: string, args: Value[]): Value {
 }
 
 /** Not modelled, but certain to be unknown when an argument is. */
-const PASS_ON_UNKNOWNS =
-  /^(md5|sha\d+|base64\w+|regex(all)?|trim|title|urlencode|cidr\w+|formatlist|chunklist|ceil|floor|file\w*|templatefile)$/;
+const PASS_ON_UNKNOWNS = /^(md5|sha\d+|base64\w+|regex(all)?|urlencode|cidr\w+|file\w*|templatefile)$/;

@@ -91,9 +91,9 @@ export class ModuleInstance implements Instance {
       const names = typeof second === "string" ? sources.glob(resolve(directory, path), second) : undefined;
       return names ? toSet(names) : UNKNOWN;
     }
-    const text = sources.file(resolve(directory, path))?.text;
-    if (text === undefined || name === "file") return text ?? UNKNOWN;
-    const template = sources.parser.template(text);
+    const file = sources.file(resolve(directory, path));
+    if (!file || name === "file") return file?.text ?? UNKNOWN;
+    const template = sources.template(file);
     if (!template || !isMap(second)) return UNKNOWN;
     return evaluate(template, {
       instance: this,

@@ -5,7 +5,7 @@ import { globSync } from "tinyglobby";
 import * as z from "zod";
 import { HclParser, type ParsedFile } from "./hcl.js";
 import { parseJsonFile } from "./json.js";
-import type { Attribute, Block, SourceFile } from "./syntax.js";
+import type { Attribute, Block, Expression, SourceFile } from "./syntax.js";
 
 const LARGEST_FILE = 16 * 1024 * 1024;
 const CONFIGURATION = /^[^.#].*\.(tf|tofu)(\.json)?$/;
@@ -54,11 +54,19 @@ function overridden(base: Block, override: Block): Block {
   };
 }
 
+function remembered<K, V>(map: Map<K, V>, key: K, make: () => V): V {
+  if (!map.has(key)) map.set(key, make());
+  return map.get(key) as V;
+}
+
 /** Reads each file once, however many plans and module calls use it. */
 export class Sources {
   private readonly parsed = new Map<string, ParsedFile>();
+  private readonly texts = new Map<string, SourceFile | undefined>();
+  private readonly templates = new Map<SourceFile, Expression | undefined>();
+  private readonly variables = new Map<string, Map<string, Attribute>>();
 
-  private constructor(readonly parser: HclParser) {}
+  private constructor(private readonly parser: HclParser) {}
 
   static async create(large = false): Promise<Sources> {
     return new Sources(await HclParser.create(large));
@@ -89,11 +97,13 @@ export class Sources {
 
   /** The entries of the variable files that Terraform loads unasked, later ones winning. */
   variableFiles(directory: string): Map<string, Attribute> {
-    const names = namesIn(directory);
-    const loaded = [/^terraform\.tfvars(\.json)?$/, /\.auto\.tfvars(\.json)?$/].flatMap((pattern) =>
-      names.filter((name) => pattern.test(name)),
-    );
-    return new Map(loaded.flatMap((name) => [...(this.parse(join(directory, name)).body?.attributes ?? [])]));
+    return remembered(this.variables, directory, () => {
+      const names = namesIn(directory);
+      const loaded = [/^terraform\.tfvars(\.json)?$/, /\.auto\.tfvars(\.json)?$/].flatMap((pattern) =>
+        names.filter((name) => pattern.test(name)),
+      );
+      return new Map(loaded.flatMap((name) => [...(this.parse(join(directory, name)).body?.attributes ?? [])]));
+    });
   }
 
   /** Where `terraform init` put each module, by its call names joined with dots. */
@@ -107,8 +117,14 @@ export class Sources {
   }
 
   file(path: string): SourceFile | undefined {
-    const text = readText(path);
-    return text === undefined ? undefined : { path, text };
+    return remembered(this.texts, path, () => {
+      const text = readText(path);
+      return text === undefined ? undefined : { path, text };
+    });
+  }
+
+  template(file: SourceFile): Expression | undefined {
+    return remembered(this.templates, file, () => this.parser.template(file.text));
   }
 
   glob(directory: string, pattern: string): string[] | undefined {
@@ -118,13 +134,10 @@ export class Sources {
   }
 
   private parse(path: string): ParsedFile {
-    let parsed = this.parsed.get(path);
-    if (!parsed) {
+    return remembered(this.parsed, path, () => {
       const file = this.file(path);
-      if (!file) parsed = { file: { path, text: "" }, comments: () => [] };
-      else parsed = path.endsWith(".json") ? parseJsonFile(this.parser, file) : this.parser.parse(file);
-      this.parsed.set(path, parsed);
-    }
-    return parsed;
+      if (!file) return { file: { path, text: "" }, comments: () => [] };
+      return path.endsWith(".json") ? parseJsonFile(this.parser, file) : this.parser.parse(file);
+    });
   }
 }
