@@ -1,15 +1,8 @@
 import type { Report } from "./schema.js";
-import { printable } from "./tally.js";
+import { inertJson } from "./text.js";
 
 /** The lists that can be long. Each of their items gets a line of its own. */
 const LONG_LISTS = new Set(["findings", "unchecked", "suppressed", "rules", "changes", "outputs", "drift", "routes"]);
-
-/** JSON leaves these as they are, though a terminal or the Actions runner would act on them. */
-export function inertJson(text: string): string {
-  return text.replace(/#(?=#\[)|[\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]/g, (each) =>
-    each === "#" ? "\\u0023" : printable(each),
-  );
-}
 
 function compact(value: unknown): string {
   return inertJson(JSON.stringify(value));

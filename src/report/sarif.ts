@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { type Cause, explanation } from "./cause.js";
 import type { Location, Report } from "./schema.js";
 import { causesOf, groupsOf, plural } from "./tally.js";
-import { clip, urlPath } from "./text.js";
+import { clip, inertJson, urlPath } from "./text.js";
 
 /** Code scanning refuses a run with more. Findings come worst first, so the least important go. */
 const MAX_RESULTS = 25_000;
@@ -23,9 +23,8 @@ export function* sarif(report: Report): Iterable<string> {
   yield "\n]}]}\n";
 }
 
-/** The Actions runner obeys `##[` anywhere in a log, and this may be printed to one. */
 function json(value: object): string {
-  return JSON.stringify(value).replaceAll("##[", "##\\u005b");
+  return inertJson(JSON.stringify(value));
 }
 
 /** In a SARIF message, `[text](target)` is a link. */

@@ -64,11 +64,3 @@ export function countCauses(findings: ReportedFinding[]): Record<Severity, numbe
 export function plural(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
-
-/** Shows the characters that would move a cursor, reorder text or end a line as escapes. */
-export function printable(text: string): string {
-  return text.replace(/[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu, (character) => {
-    if (character === "\n") return "\\n";
-    return character === "\t" ? " " : `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  });
-}

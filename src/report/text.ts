@@ -1,4 +1,17 @@
-import { printable } from "./tally.js";
+/** Shows the characters that would move a cursor, reorder text or end a line as escapes. */
+function printable(text: string): string {
+  return text.replace(/[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu, (character) => {
+    if (character === "\n") return "\\n";
+    return character === "\t" ? " " : `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  });
+}
+
+/** JSON leaves these as they are, though a terminal or the Actions runner would act on them. */
+export function inertJson(text: string): string {
+  return text.replace(/#(?=#\[)|[\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]/g, (each) =>
+    each === "#" ? "\\u0023" : printable(each),
+  );
+}
 
 /** Text for the middle of a line, which a terminal shows as it is and the Actions runner does not obey. */
 export function inert(text: string): string {
