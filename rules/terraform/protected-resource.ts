@@ -1,6 +1,25 @@
 import { formatPath } from "../../src/plan/format.js";
+import { isTypo, nearest } from "../../src/plan/nearest.js";
 import { destroys } from "../../src/plan/plan.js";
-import { defineRule } from "../../src/rule/index.js";
+import { defineRule, type Model, type Unchecked, unchecked } from "../../src/rule/index.js";
+
+/** One configuration often serves several plans, so a pattern that covers nothing counts only if it nearly does. */
+function* slips({ protections, resources }: Model): Iterable<Unchecked> {
+  for (const { pattern, covers } of protections) {
+    if (resources.some(({ address, previousAddress = address }) => covers(address) || covers(previousAddress)))
+      continue;
+    const steps = pattern.split(".");
+    const isClose = (block: string): boolean =>
+      steps.every((step, index) => step === "*" || isTypo(step, block.split(".")[index] ?? ""));
+    const meant = nearest(pattern, [...new Set(resources.map(({ block }) => block))].filter(isClose));
+    if (meant)
+      yield unchecked(
+        undefined,
+        `"${pattern}" under protect matches no resource, but is close to ${meant}.`,
+        "Correct the pattern.",
+      );
+  }
+}
 
 export const protectedResource = defineRule({
   id: "protected-resource",
@@ -9,10 +28,11 @@ export const protectedResource = defineRule({
   impact: "silent",
 
   *check(model) {
+    yield* slips(model);
     for (const resource of model.resources) {
       const { address, previousAddress = address, action, replacePaths: [path] = [], deposed } = resource;
       if (!destroys(resource) || deposed) continue;
-      if (!model.isProtected(address) && !model.isProtected(previousAddress)) continue;
+      if (!model.protections.some(({ covers }) => covers(address) || covers(previousAddress))) continue;
       yield {
         title: `Apply will ${action === "replace" ? "replace" : "destroy"} ${address}, which must never be destroyed`,
         at: { address, path, shallow: true },

@@ -2,16 +2,16 @@ import { coversAddress } from "../config/pattern.js";
 import type { Analysis } from "../engine/analyse.js";
 import { reportedRoutes } from "../engine/routes.js";
 import { annotatedYaml, shownValues } from "../engine/values.js";
-import { blockAddress } from "../plan/address.js";
+
 import { toJson } from "../plan/format.js";
 import { InputError } from "../plan/limits.js";
 import { nearest } from "../plan/nearest.js";
 import { statusOf } from "../plan/plan.js";
 import { newMap } from "../plan/value.js";
-import { inertJson } from "../report/json.js";
+
 import { plural } from "../report/tally.js";
 import { table } from "../report/terminal/layout.js";
-import { inertLine, linesOf } from "../report/text.js";
+import { inertJson, inertLine, linesOf } from "../report/text.js";
 import { warn } from "./failure.js";
 import { type LoadOptions, load } from "./load.js";
 import { print, stdoutScreen } from "./output.js";
@@ -37,9 +37,7 @@ export async function values(path: string, pattern: string | undefined, options:
   const all = subjects.flatMap((subject) =>
     [...subject.releases.after.values()].map((release) => ({ subject, release, address: release.resource.address })),
   );
-  const wanted = all.filter(
-    ({ address }) => pattern === undefined || coversAddress(pattern, [address, blockAddress(address)]),
-  );
+  const wanted = all.filter(({ address }) => pattern === undefined || coversAddress(pattern, address));
   if (pattern !== undefined && wanted.length === 0) {
     const meant = nearest(
       pattern,

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import manifest from "../../package.json" with { type: "json" };
 import { RULES } from "../../rules/index.js";
-import { Baseline, formatBaseline, loadBaseline } from "../config/baseline.js";
+import { formatBaseline, loadBaseline } from "../config/baseline.js";
 import { check } from "../engine/check.js";
 import { InputError } from "../plan/limits.js";
 import { plural } from "../report/tally.js";
@@ -27,15 +27,19 @@ export async function lint(args: string[], options: LintOptions): Promise<void> 
   if (clash)
     throw new InputError(`${clash} is both an input and an output, so nothing was checked. Write to another file.`);
   const analysis = await load(args, options);
-  const settings = { rules: RULES, toolVersion: manifest.version, failOn, failOnUnchecked };
-  let checked = check(analysis, { ...settings, baseline });
+  const checked = check(analysis, {
+    rules: RULES,
+    toolVersion: manifest.version,
+    failOn,
+    failOnUnchecked,
+    baseline: writeBaseline === undefined ? baseline : "all",
+  });
 
   if (writeBaseline !== undefined) {
     await save(writeBaseline, [formatBaseline(checked.entries)]);
     warn(
       `Wrote ${plural(checked.entries.length, "finding")} to ${writeBaseline}. Pass --baseline ${writeBaseline} from now on.`,
     );
-    checked = check(analysis, { ...settings, baseline: new Baseline([...checked.entries]) });
   }
   if (options.fix || options.fixDryRun) {
     const { applyFixes, showFixes } = await import("./fix.js");

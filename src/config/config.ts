@@ -2,12 +2,12 @@ import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { parseDocument } from "yaml";
 import * as z from "zod";
-import { blockAddress } from "../plan/address.js";
+
 import { InputError } from "../plan/limits.js";
 import { nearest } from "../plan/nearest.js";
 import { at, entriesAt, listAt, type Path, type Value } from "../plan/value.js";
 import { yamlOffsets } from "../plan/yaml.js";
-import type { Rule, Severity } from "../rule/index.js";
+import type { Protection, Rule, Severity } from "../rule/index.js";
 import { readText } from "../source/files.js";
 import { positionOf } from "../source/syntax.js";
 import { coversAddress, fits } from "./pattern.js";
@@ -22,7 +22,7 @@ export class Config {
   constructor(private readonly settings: Settings = {}) {}
 
   /** Absent where each finding keeps its own. */
-  severityOf({ id }: Rule): Severity | "off" | undefined {
+  severityOf({ id }: Pick<Rule, "id">): Severity | "off" | undefined {
     const setting = this.settings.rules?.[id];
     return setting === false ? "off" : typeof setting === "object" ? setting.severity : setting;
   }
@@ -37,13 +37,16 @@ export class Config {
     const entry = this.settings.ignore?.find(
       (each) =>
         (each.rule ? each.rule === rule : !PLAN_FAILURES.has(rule)) &&
-        (!each.address || coversAddress(each.address, [address, blockAddress(address)])),
+        (!each.address || coversAddress(each.address, address)),
     );
     return entry && (entry.reason ?? "No reason is given.");
   }
 
-  isProtected(address: string): boolean {
-    return this.settings.protect?.some((pattern) => coversAddress(pattern, [address, blockAddress(address)])) ?? false;
+  get protections(): Protection[] {
+    return (this.settings.protect ?? []).map((pattern) => ({
+      pattern,
+      covers: (address) => coversAddress(pattern, address),
+    }));
   }
 
   hasService(namespace: string, name: string): boolean {

@@ -1,3 +1,5 @@
+import { blockAddress } from "../plan/address.js";
+
 /** Whether a text fits a pattern in which `*` stands for anything and all else stands for itself. */
 export function fits(pattern: string, text: string): boolean {
   const [first = "", ...pieces] = pattern.split("*");
@@ -12,6 +14,6 @@ export function fits(pattern: string, text: string): boolean {
 }
 
 /** A pattern also covers the instances and the contents of what it names, with or without instance keys. */
-export function coversAddress(pattern: string, addresses: readonly string[]): boolean {
-  return addresses.some((address) => ["", ".*", "[*"].some((rest) => fits(pattern + rest, address)));
+export function coversAddress(pattern: string, address: string): boolean {
+  return [address, blockAddress(address)].some((each) => ["", ".*", "[*"].some((rest) => fits(pattern + rest, each)));
 }

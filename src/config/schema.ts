@@ -1,10 +1,11 @@
 import * as z from "zod";
 import type { Rule } from "../rule/index.js";
+import { STALE_SUPPRESSION } from "./suppressions.js";
 
 const level = z.enum(["off", "note", "warning", "error"]);
 const addressPattern = z.string().min(1);
 
-function ruleSetting(rule: Rule): z.ZodType {
+function ruleSetting(rule: Pick<Rule, "summary" | "options">): z.ZodType {
   const full = z.strictObject({
     severity: level.optional().describe("Replaces the severity of each of the rule's findings."),
     options: rule.options.optional(),
@@ -43,7 +44,9 @@ export function settingsSchema(rules: readonly Rule[]): z.ZodType<Settings> {
   return z
     .strictObject({
       version: z.literal(1).optional().describe("The version of this format."),
-      rules: z.strictObject(Object.fromEntries(rules.map((rule) => [rule.id, ruleSetting(rule)]))).nullish(),
+      rules: z
+        .strictObject(Object.fromEntries([...rules, STALE_SUPPRESSION].map((rule) => [rule.id, ruleSetting(rule)])))
+        .nullish(),
       ignore: z.array(ignore).nullish().describe("Findings to suppress."),
       external: z
         .strictObject({

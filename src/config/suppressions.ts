@@ -1,3 +1,4 @@
+import * as z from "zod";
 import { nearest } from "../plan/nearest.js";
 import type { ParsedFile } from "../source/hcl.js";
 import type { Comment, Range } from "../source/syntax.js";
@@ -10,6 +11,7 @@ export const STALE_SUPPRESSION = {
   id: "stale-suppression",
   summary: "A suppression is unused, expired or malformed.",
   page: "docs/configuration.md",
+  options: z.strictObject({}),
 } as const;
 
 export interface Suppression {

@@ -76,7 +76,7 @@ function subjectOf(
     clusters: new Clusters(graph, providers, present, minorOf(options.kubeVersion)),
     external: config,
     wantsSources: options.source,
-    isProtected: (address) => config.isProtected(address),
+    protections: config.protections,
     isSecret: (text) => secrets.touches(text),
     isDeclaredSecret: (text) => secrets.touchesDeclared(text),
   };

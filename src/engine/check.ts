@@ -19,7 +19,8 @@ import { type Result, runRules } from "./run-rules.js";
 export interface CheckOptions extends Threshold {
   readonly rules: readonly (Rule & { page: string })[];
   readonly toolVersion: string;
-  readonly baseline?: Baseline;
+  /** `"all"` stands for the baseline that this run writes. */
+  readonly baseline?: Baseline | "all";
 }
 
 export interface Checked {
@@ -62,7 +63,10 @@ class Checker {
         remedy: "Save its plan as a .json file there.",
       });
     }
-    for (const comment of this.comments.stale()) findings.push(this.made.ofStaleComment(comment));
+    for (const comment of this.comments.stale()) {
+      const severity = comment.subject.config.severityOf(STALE_SUPPRESSION) ?? "note";
+      if (severity !== "off") findings.push(this.made.ofStaleComment(comment, severity));
+    }
     findings.sort(worstFirst);
     const plans = subjects.map((subject) => planReport(subject, secrets));
     const named = new Set([findings, unchecked, suppressed].flatMap((list) => list.map(({ rule }) => rule)));
@@ -138,7 +142,8 @@ class Checker {
 
     if (reason === undefined && !PLAN_FAILURES.has(rule)) {
       this.entries.push(entry);
-      if (this.options.baseline?.has(entry, formerAddresses(subject.graph, address), subjects.length === 1))
+      const { baseline } = this.options;
+      if (baseline === "all" || baseline?.has(entry, formerAddresses(subject.graph, address), subjects.length === 1))
         [by, reason] = ["baseline", "It is in the baseline."];
     }
     if (reason === undefined) return false;

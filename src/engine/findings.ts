@@ -3,7 +3,7 @@ import { STALE_SUPPRESSION } from "../config/suppressions.js";
 import { formatPath } from "../plan/format.js";
 import type { Secrets } from "../redact/secrets.js";
 import type { ReportedFinding } from "../report/schema.js";
-import type { Pointer } from "../rule/index.js";
+import type { Pointer, Severity } from "../rule/index.js";
 import type { Subject } from "./analyse.js";
 import type { StaleComment } from "./comments.js";
 import { editedLine, isEvaluatedOnce, resolveEdit, type TextEdit } from "./edits.js";
@@ -75,7 +75,7 @@ export class Findings {
     return reported;
   }
 
-  ofStaleComment({ subject, range, title, why }: StaleComment): ReportedFinding {
+  ofStaleComment({ subject, range, title, why }: StaleComment, severity: Severity): ReportedFinding {
     const location = this.locations.of(range);
     const { secrets } = this;
     const fingerprint = digest(STALE_SUPPRESSION.id, location.file, location.excerpt?.text);
@@ -83,7 +83,7 @@ export class Findings {
     const texts = { title: secrets.prose(title), why: secrets.prose(why), evidence: [] };
     return {
       rule: STALE_SUPPRESSION.id,
-      severity: "note",
+      severity,
       impact: "later",
       plan: subject.plan.name,
       ...texts,

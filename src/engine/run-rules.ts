@@ -1,6 +1,7 @@
 import { ANY_KEY } from "../graph/blocks.js";
 import { restsOnVariables } from "../graph/unplanned.js";
 import { blockAddress } from "../plan/address.js";
+import { cached } from "../plan/memo.js";
 import type { Finding, Impact, Rule, Severity, Unchecked } from "../rule/index.js";
 import type { Subject } from "./analyse.js";
 
@@ -24,9 +25,13 @@ export function runs({ plan, config }: Subject, rule: Rule): boolean {
   return config.severityOf(rule) !== "off" && (plan.input === "plan" || rule.withoutPlan === true);
 }
 
+const conditionals = new WeakMap<Subject, Set<string>>();
+
 /** Whether a block has a `count` or `for_each` that the sources alone do not settle. */
-function isConditional({ resources }: Subject, address: string): boolean {
-  return resources.some((resource) => resource.key === ANY_KEY && resource.address === address);
+function isConditional(subject: Subject, address: string): boolean {
+  const unsettled = (): Set<string> =>
+    new Set(subject.resources.filter(({ key }) => key === ANY_KEY).map((resource) => resource.address));
+  return cached(conditionals, subject, unsettled).has(address);
 }
 
 function toResult(subject: Subject, rule: Rule, finding: Finding): Result {

@@ -21,12 +21,17 @@ export interface Model {
   readonly localCharts: ReadonlyMap<Release, string>;
   readonly clusters: Clusters;
   readonly external: External;
-  /** Whether the configuration says that a resource must never be destroyed. */
-  isProtected(address: string): boolean;
+  /** What the configuration says must never be destroyed. */
+  readonly protections: readonly Protection[];
   /** Whether a text is, or holds, a sensitive value. */
   isSecret(text: string): boolean;
   /** The same for values that are secret for sure, such as those of sensitive variables. */
   isDeclaredSecret(text: string): boolean;
+}
+
+export interface Protection {
+  readonly pattern: string;
+  covers(address: string): boolean;
 }
 
 /** An `error` will happen. A `warning` probably will. A `note` is advice. */

@@ -151,6 +151,18 @@ describe("suppressions", () => {
     expect((await cliReport(above('module "shop"', IGNORE), ARGS)).code).toBe(1);
   });
 
+  test.each([
+    ["off", 0, []],
+    ["error", 1, [{ severity: "error" }]],
+  ])("stale-suppression can be set to %s", async (level, code, findings) => {
+    const files = {
+      "main.tf": "# tfplan-lint-ignore data-loss\n",
+      ".tfplan-lint.yaml": `rules:\n  stale-suppression: ${level}\n`,
+    };
+
+    expect(await cliReport(folder(files), ["main.tf"])).toMatchObject({ code, findings });
+  });
+
   test("an unused comment is noted, and one inside a string is no comment", async () => {
     const text = `# tfplan-lint-ignore data-loss: old\n${source("terraform-clean-claim-removed")}\nlocals {\n  x = "# tfplan-lint-ignore data-loss: text"\n}\n`;
 

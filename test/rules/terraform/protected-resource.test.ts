@@ -32,5 +32,7 @@ testRule("protected-resource", [
   { name: "an update", changes: [update(KEY, {}, { description: "a" })], options },
   { name: "only forgotten", changes: [change(KEY, ["forget"], {}, null)], options },
   { name: "the leftover of an earlier replacement", changes: [destroy(KEY, {}, { deposed: "00000001" })], options },
+  { name: "a misspelt pattern", changes: [destroy("aws_kms_keys.main", {})], options, unchecked: 1 },
+  { name: "a misspelt module", changes: [destroy("module.dtaa.aws_s3_bucket.it", {})], options, unchecked: 1 },
   { name: "off until it is configured", changes: [destroy(KEY, {})] },
 ]);
