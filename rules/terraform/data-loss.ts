@@ -1,11 +1,13 @@
 import * as z from "zod";
 import { formatPath, toJson } from "../../src/plan/format.js";
 import { maskAt } from "../../src/plan/mask.js";
+import { indexBy, once } from "../../src/plan/memo.js";
 import type { Resource } from "../../src/plan/plan.js";
 import { at, type Path, textAt } from "../../src/plan/value.js";
 import { STATEFUL } from "../../src/rule/cloud.js";
 import { deletesObject, identityOf, successorOf } from "../../src/rule/identity.js";
 import { defineRule, listed, type Model, type Severity } from "../../src/rule/index.js";
+import { areNeighbours } from "../../src/rule/positions.js";
 
 const KINDS = new Set(["Namespace", "PersistentVolumeClaim", "CustomResourceDefinition"]);
 
@@ -57,12 +59,18 @@ export const dataLoss = defineRule({
   }),
 
   *check(model, { types }) {
+    const holders = once(() => indexBy(model.resources, (each) => identityOf(model, each, "before")?.key));
+    const displaces = (resource: Resource): boolean =>
+      (holders().get(identityOf(model, resource, "after")?.key ?? "") ?? []).some(
+        (old) => old !== resource && areNeighbours(old, resource),
+      );
+
     for (const resource of model.resources) {
       const { address, replacePaths = [] } = resource;
       const subject =
         resource.action === "replace" && deletesObject(resource) ? subjectOf(model, resource, types) : undefined;
-      // An object that moves to another key is the business of positional-keys.
-      if (!subject || successorOf(model, resource)) continue;
+      // An object that moves to another key is the business of positional-keys, and so is the one that it displaces.
+      if (!subject || successorOf(model, resource) || displaces(resource)) continue;
       const { severity, why, undo } = causeOf(resource);
       yield {
         severity,

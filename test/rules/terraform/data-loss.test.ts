@@ -1,4 +1,4 @@
-import { replace, update } from "../../support/plan.js";
+import { destroy, replace, update } from "../../support/plan.js";
 import type { Attributes } from "../inputs.js";
 import { type Change, testRule } from "../table.js";
 
@@ -18,7 +18,11 @@ testRule("data-loss", [
     finds: [loses('PersistentVolumeClaim "default/postgres-data"'), loses('PersistentVolumeClaim "default/uploads"')],
     line: 9,
   },
-  { name: "a namespace", recorded: "terraform-namespace-replaced", finds: [loses('Namespace "ledger-prod"')] },
+  {
+  name: "an item that is taken out of a list, whose place the next one takes",
+  changes: [replace("aws_s3_bucket.all[0]", { bucket: "old" }, { bucket: "logs" }), destroy("aws_s3_bucket.all[1]", { bucket: "logs" })],
+},
+{ name: "a namespace", recorded: "terraform-namespace-replaced", finds: [loses('Namespace "ledger-prod"')] },
   {
     name: "a database",
     changes: database(),
