@@ -30,7 +30,12 @@ export class KubeObject {
   readonly name: Name;
   /** Empty for a kind that has none. */
   readonly namespace: Name;
-  private shaped: Value | undefined;
+  readonly builtIn: boolean;
+/** Its kind alone if that is built in, and else `Kind.group`. */
+readonly type: string;
+/** The same for every description of one real object in a cluster. */
+readonly id: string | undefined;
+private shaped: Value | undefined;
 
   constructor(readonly source: ObjectSource) {
     const { owner, origin, apiVersion, kind, content, fallbackNamespace = "default", forcedNamespace } = source;
@@ -45,6 +50,9 @@ export class KubeObject {
     this.namespace = hasNoNamespace(apiVersion, kind)
       ? ""
       : (forcedNamespace ?? (isUnknown(namespace) ? namespace : (textAt(namespace) ?? fallbackNamespace)));
+this.builtIn = isBuiltIn(apiVersion);
+this.type = this.builtIn && currentApi(kind) ? kind : `${kind}.${groupOf(apiVersion)}`;
+if (typeof this.name === "string" && typeof this.namespace === "string" && !this.conditional) this.id = objectId(this.type, this.namespace, this.name);
   }
 
   /** The object as the API takes it. */
@@ -52,23 +60,6 @@ export class KubeObject {
     const { origin, content } = this.source;
     this.shaped ??= origin === "typed" && isMap(content) ? toApiShape(content) : content;
     return this.shaped;
-  }
-
-  get builtIn(): boolean {
-    return isBuiltIn(this.source.apiVersion);
-  }
-
-  /** Its kind alone if that is built in, and else `Kind.group`. */
-  get type(): string {
-    return this.builtIn && currentApi(this.kind) ? this.kind : `${this.kind}.${groupOf(this.source.apiVersion)}`;
-  }
-
-  /** The same for every description of one real object in a cluster. */
-  get id(): string | undefined {
-    const { name, namespace } = this;
-    return typeof name === "string" && typeof namespace === "string" && !this.conditional
-      ? objectId(this.type, namespace, name)
-      : undefined;
   }
 
   /** With no plan, whether its block has an instance at all could not be worked out. */
