@@ -31,11 +31,11 @@ export class KubeObject {
   /** Empty for a kind that has none. */
   readonly namespace: Name;
   readonly builtIn: boolean;
-/** Its kind alone if that is built in, and else `Kind.group`. */
-readonly type: string;
-/** The same for every description of one real object in a cluster. */
-readonly id: string | undefined;
-private shaped: Value | undefined;
+  /** Its kind alone if that is built in, and else `Kind.group`. */
+  readonly type: string;
+  /** The same for every description of one real object in a cluster. */
+  readonly id: string | undefined;
+  private shaped: Value | undefined;
 
   constructor(readonly source: ObjectSource) {
     const { owner, origin, apiVersion, kind, content, fallbackNamespace = "default", forcedNamespace } = source;
@@ -50,9 +50,10 @@ private shaped: Value | undefined;
     this.namespace = hasNoNamespace(apiVersion, kind)
       ? ""
       : (forcedNamespace ?? (isUnknown(namespace) ? namespace : (textAt(namespace) ?? fallbackNamespace)));
-this.builtIn = isBuiltIn(apiVersion);
-this.type = this.builtIn && currentApi(kind) ? kind : `${kind}.${groupOf(apiVersion)}`;
-if (typeof this.name === "string" && typeof this.namespace === "string" && !this.conditional) this.id = objectId(this.type, this.namespace, this.name);
+    this.builtIn = isBuiltIn(apiVersion);
+    this.type = this.builtIn && currentApi(kind) ? kind : `${kind}.${groupOf(apiVersion)}`;
+    if (typeof this.name === "string" && typeof this.namespace === "string" && !this.conditional)
+      this.id = objectId(this.type, this.namespace, this.name);
   }
 
   /** The object as the API takes it. */

@@ -123,7 +123,9 @@ export class ExpressionReader {
     if (node.type === "null_lit") return literal(null, range);
     if (node.type === "bool_lit") return literal(text === "true", range);
     if (node.type !== "numeric_lit") return readTemplate(this, node);
-    return text.length > 15 ? { kind: "opaque", references: [], range } : literal(Number(text), range);
+    // Terraform's numbers are more exact than doubles, and it prints none with an exponent.
+    const exact = text.length <= 15 && /^[\d.]+$/.test(String(Number(text)));
+    return exact ? literal(Number(text), range) : { kind: "opaque", references: [], range };
   }
 
   private object(node: Node): Expression {

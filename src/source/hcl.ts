@@ -64,11 +64,34 @@ export class HclParser {
   }
 
   private root(text: string): Node | undefined {
+    return this.tree(text) ?? this.tree(respelt(text));
+  }
+
+  private tree(text: string): Node | undefined {
     const tree = this.parser.parse(`${text}\n`);
     if (tree && !tree.rootNode.hasError) return tree.rootNode;
     tree?.delete();
     return undefined;
   }
+}
+
+/**
+ * Spells the valid HCL that the grammar refuses in ways that it accepts: computed keys, `1e3` and `[ * ]`.
+ * Every offset stays as it is, and values are read from the real text.
+ */
+function respelt(text: string): string {
+  let endsInName = false;
+  const lines = text.split("\n").map((line) => {
+    // After a name, the grammar takes the `(key) =` of the next line for a call.
+    const parted = endsInName ? line.replace(/^(\s*)\s(?=\(.*\)\s*[=:])/, "$1,") : line;
+    const [code = ""] = line.split(/#|\/\//);
+    if (code.trim()) endsInName = /\w/.test(code.trimEnd().slice(-1));
+    return parted;
+  });
+  return lines
+    .join("\n")
+    .replace(/(?<![\w.-])-?\d+e[-+]?\d+\b/gi, (number) => number.replace(/e[-+]?/i, (sign) => "0".repeat(sign.length)))
+    .replace(/\[ *\* *\]/g, (splat) => "[*]".padEnd(splat.length));
 }
 
 function readBody(reader: ExpressionReader, parent: Node): Body {

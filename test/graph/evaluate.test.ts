@@ -38,6 +38,10 @@ test.each([
   ["[for k, v in { a = random_id.r.hex } : k]", ["a"]],
   ['cidrsubnet("10.0.0.0/8", 8, 1)', LATER],
   ['replace("aaa", "/(a+)+$/", "b")', LATER],
+  [
+    '[for v in [1e3] : {\n  a = v # b\n\n  ("k") = v\n  ("l") = "2e2 [ * ]"\n}][ * ]',
+    [{ a: 1000, k: 1000, l: "2e2 [ * ]" }],
+  ],
   ["local.x", LATER],
   ["[for a in range(1000) : [for b in range(1000) : [for c in range(1000) : c]]]", LATER],
 ])("%j", (expression, value) => {

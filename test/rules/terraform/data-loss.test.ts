@@ -19,10 +19,13 @@ testRule("data-loss", [
     line: 9,
   },
   {
-  name: "an item that is taken out of a list, whose place the next one takes",
-  changes: [replace("aws_s3_bucket.all[0]", { bucket: "old" }, { bucket: "logs" }), destroy("aws_s3_bucket.all[1]", { bucket: "logs" })],
-},
-{ name: "a namespace", recorded: "terraform-namespace-replaced", finds: [loses('Namespace "ledger-prod"')] },
+    name: "an item that is taken out of a list, whose place the next one takes",
+    changes: [
+      replace("aws_s3_bucket.all[0]", { bucket: "old" }, { bucket: "logs" }),
+      destroy("aws_s3_bucket.all[1]", { bucket: "logs" }),
+    ],
+  },
+  { name: "a namespace", recorded: "terraform-namespace-replaced", finds: [loses('Namespace "ledger-prod"')] },
   {
     name: "a database",
     changes: database(),
