@@ -1,12 +1,63 @@
 import type { Declaration } from "../../src/graph/configuration.js";
-import { hasSettings } from "../../src/graph/providers.js";
+import { hasSettings, type Provider, providersGivenTo } from "../../src/graph/providers.js";
 import { indexBy } from "../../src/plan/memo.js";
 import { defineRule, listed } from "../../src/rule/index.js";
 
 const CLUSTER_PROVIDERS = new Set(["helm", "kubernetes", "kubectl"]);
 
-function aliasOf({ name }: Declaration): string {
-  return name.split(".")[2] ?? "";
+/** A block that gets the default provider with nothing to say that it should. */
+interface Fallback {
+  /** The resource, then the calls around it, innermost first. */
+  readonly blocks: readonly [Declaration, ...Declaration[]];
+  readonly provider: Provider;
+  readonly aliases: readonly [Declaration, ...Declaration[]];
+}
+
+interface Suspicion {
+  readonly block: Declaration;
+  /** The provider to give it, as its module calls that. */
+  readonly meant: string;
+  readonly why: string;
+  /** Whether it is likely for a new object, for one that has gone to the default all along too, or for neither. */
+  readonly likely: "always" | "when new" | "never";
+}
+
+function nameOf({ name }: Declaration): string {
+  return name.slice("provider.".length);
+}
+
+function namesake({ blocks, aliases }: Fallback, used: ReadonlySet<Declaration | undefined>): Suspicion | undefined {
+  const block = blocks.at(-1);
+  const words = block?.kind === "module" ? block.name.split(/[._-]/) : [];
+  const alias = aliases.find((each) => !used.has(each) && words.includes(each.name.split(".")[2] ?? ""));
+  if (!block || !alias) return undefined;
+  const why = `It is given no provider, and nothing uses ${nameOf(alias)}, which it is named after.`;
+  return { block, meant: nameOf(alias), why, likely: "always" };
+}
+
+function unconfigured({ blocks, provider: { name, declaration }, aliases }: Fallback): Suspicion | undefined {
+  const block = blocks.at(-1);
+  const isConfigured = declaration && (hasSettings(declaration) || (blocks.length === 1 && declaration.exact));
+  // Other providers are commonly configured through the environment, with an alias for a second region.
+  if (!block || isConfigured || !CLUSTER_PROVIDERS.has(name)) return undefined;
+  const why = `Only ${listed(aliases.map(nameOf))} ${aliases.length > 1 ? "are" : "is"} configured, so the default goes wherever the environment points.`;
+  return { block, meant: nameOf(aliases[0]), why, likely: "when new" };
+}
+
+/** A module that is given only an alias still inherits the default, and so does all that is in it. */
+function bypassed({ blocks, provider: { name } }: Fallback): Suspicion | undefined {
+  const aliasGiven = ({ module }: Declaration): string | undefined =>
+    providersGivenTo(module.call).find((each) => each.startsWith(`${name}.`));
+  const block = CLUSTER_PROVIDERS.has(name) ? blocks.find(aliasGiven) : undefined;
+  const meant = block && aliasGiven(block);
+  if (!block || !meant) return undefined;
+  const { children, call } = block.module;
+  const directory = children.get(block.name)?.directory;
+  const twin = [...children.values()].find(
+    (each) => directory && each.directory === directory && providersGivenTo(each.call).includes(name),
+  );
+  const why = `${call?.address} is given only ${meant}, and inherits the default unasked.${twin ? ` ${twin.call?.address}, which calls the same module, is given a provider.` : ""}`;
+  return { block, meant, why, likely: twin ? "when new" : "never" };
 }
 
 export const defaultProvider = defineRule({
@@ -17,40 +68,35 @@ export const defaultProvider = defineRule({
 
   *check({ graph, providers, resources }) {
     const aliased = indexBy(
-      graph.declarations("provider").filter((each) => aliasOf(each) && !each.module.call),
+      graph.declarations("provider").filter((each) => nameOf(each).includes(".") && !each.module.call),
       ({ name }) => name.split(".")[1],
     );
     if (aliased.size === 0) return;
     const used = new Set(graph.declarations("resource", "data").map((each) => graph.dependencies.providerOf(each)));
     const reported = new Set<string>();
     for (const resource of resources) {
-      const { name, alias, declaration } = providers.of(resource);
-      const aliases = aliased.get(name);
-      if (!aliases || alias || resource.after === null || declaration?.module.call) continue;
-      const call = /^module\.[^.]+/.exec(resource.block)?.[0];
-      const passed = call ? graph.declaration(call)?.argument("providers") : undefined;
-      const explicit =
-        passed?.kind === "object" && passed.entries.some(({ key }) => key.kind === "literal" && key.value === name);
-      const namesake = aliases.find((each) => !used.has(each) && call?.split(/[._-]/).includes(aliasOf(each)));
-      // Other providers are commonly configured through the environment, with an alias for a second region.
-      const unconfigured =
-        CLUSTER_PROVIDERS.has(name) &&
-        !(declaration && hasSettings(declaration)) &&
-        (call !== undefined || !declaration?.exact);
-      const subject = `${call ?? resource.block} ${name}`;
-      if (explicit || !(namesake || unconfigured) || reported.has(subject)) continue;
-      reported.add(subject);
-      const meant = `${name}.${aliasOf(namesake ?? aliases[0])}`;
+      const provider = providers.of(resource);
+      const { name } = provider;
+      const [aliases, own] = [aliased.get(name), graph.declaration(resource.address)];
+      if (!aliases || !own || provider.alias || resource.after === null || provider.declaration?.module.call) continue;
+      const blocks: Fallback["blocks"] = [own, ...own.module.calls];
+      if (blocks.some((block) => providersGivenTo(block).includes(name))) continue;
+      const fallback = { blocks, provider, aliases };
+      const suspicion = namesake(fallback, used) ?? unconfigured(fallback) ?? bypassed(fallback);
+      if (!suspicion || reported.has(`${suspicion.block.address} ${name}`)) continue;
+      const { block, meant, why, likely } = suspicion;
+      reported.add(`${block.address} ${name}`);
+      const subject = block === own ? resource.address : block.address;
       yield {
-        // What is already there has been going to the default cluster all along.
-        severity: namesake || resource.before === null ? "warning" : "note",
+        severity: likely === "always" || (likely === "when new" && resource.before === null) ? "warning" : "note",
         address: resource.address,
-        title: `${call ?? resource.address} will use the default ${name} provider`,
-        at: { address: call ?? resource.address },
-        why: namesake
-          ? `It is given no provider, and nothing uses ${meant}, which it is named after.`
-          : `Only ${listed(aliases.map((each) => `${name}.${aliasOf(each)}`))} ${aliases.length > 1 ? "are" : "is"} configured, so the default goes wherever the environment points.`,
-        fix: { text: "Name the provider:", hcl: call ? `providers = { ${name} = ${meant} }` : `provider = ${meant}` },
+        title: `${subject} will use the default ${name} provider`,
+        at: { address: subject },
+        why,
+        fix: {
+          text: "Name the provider:",
+          hcl: block === own ? `provider = ${meant}` : `providers = { ${name} = ${meant} }`,
+        },
       };
     }
   },

@@ -94,9 +94,8 @@ function appendEdit(
   address: string,
   { hcl, unlessMovedFrom }: Edit & { kind: "append" },
 ): TextEdit | undefined {
-  let declaration = graph.declaration(address);
-  while (declaration?.module.call) declaration = declaration.module.call;
-  const header = declaration?.block.header;
+  const declaration = graph.declaration(address);
+  const header = (declaration?.module.calls.at(-1) ?? declaration)?.block.header;
   if (!header || movesIn(graph.configuration.root).some(({ from }) => from === unlessMovedFrom)) return undefined;
   const { text } = header.file;
   return insertion(

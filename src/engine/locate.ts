@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { dirname, isAbsolute, join, relative, resolve } from "node:path";
-import type { Module } from "../graph/configuration.js";
+
 import type { Place } from "../graph/trace.js";
 import { SENSITIVE } from "../plan/format.js";
 import { cached } from "../plan/memo.js";
@@ -31,21 +31,14 @@ export interface Located {
   readonly ranges: readonly Range[];
 }
 
-/** The calls around a module, innermost first. */
-function callsAround(module: Module | undefined): { range: Range; own: boolean }[] {
-  const call = module?.call;
-  const header = call?.block.header;
-  return call
-    ? [...(header ? [{ range: header, own: !call.module.downloaded }] : []), ...callsAround(call.module)]
-    : [];
-}
-
 export function follow({ graph }: Subject, { address, path = [], shallow }: Pointer): Located {
   const places = graph.trace(address, path, shallow);
   const own = places.filter(({ definition, module }) => !definition && !module.downloaded);
   const primary = own.at(-1) ?? places.findLast(({ definition }) => !definition);
   const declaration = graph.declaration(address);
-  const calls = callsAround(declaration?.module);
+  const calls = (declaration?.module.calls ?? []).flatMap(({ block: { header }, module }) =>
+    header ? { range: header, own: !module.downloaded } : [],
+  );
   const [first, last] = [places[0], places.at(-1)];
   const userCall = primary?.module.downloaded || !primary ? calls.find((call) => call.own) : undefined;
   return {

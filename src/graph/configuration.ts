@@ -97,6 +97,11 @@ export class Module {
     /** It or a module above it is not part of the user's own code. */
     readonly downloaded: boolean,
   ) {}
+
+  /** Its call and the calls around that, innermost first. */
+  get calls(): Declaration[] {
+    return this.call ? [this.call, ...this.call.module.calls] : [];
+  }
 }
 
 function nameOf(kind: Kind, block: Block): string {

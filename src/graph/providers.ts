@@ -2,7 +2,7 @@ import { type InstanceKey, parseAddress } from "../plan/address.js";
 import { cached, indexBy, once } from "../plan/memo.js";
 import type { Resource } from "../plan/plan.js";
 import { at, isUnknown, type Origin, textAt, unknownIn, type Value } from "../plan/value.js";
-import { type Expression, unchain } from "../source/syntax.js";
+import { type Expression, type ObjectEntry, unchain } from "../source/syntax.js";
 import { ANY_KEY, evaluateBody, instanceScope } from "./blocks.js";
 import type { Declaration } from "./configuration.js";
 import { evaluate } from "./evaluate.js";
@@ -31,6 +31,16 @@ function providerReference(expression: Expression | undefined): { name: string; 
   const first = root.kind === "name" ? root.name : root.kind === "literal" ? String(root.value) : undefined;
   const [alias, key] = keys;
   return first === undefined ? undefined : { name: alias?.kind === "literal" ? `${first}.${alias.value}` : first, key };
+}
+
+function entriesGivenTo(call: Declaration | undefined): readonly ObjectEntry[] {
+  const given = call?.kind === "module" ? call.argument("providers") : undefined;
+  return given?.kind === "object" ? given.entries : [];
+}
+
+/** The providers that a call gives its module, by their names there. The plan does not record them. */
+export function providersGivenTo(call: Declaration | undefined): string[] {
+  return entriesGivenTo(call).flatMap(({ key }) => providerReference(key)?.name ?? []);
 }
 
 /** Which provider configuration serves each resource. */
@@ -136,12 +146,9 @@ export class Providers {
       const configures = declaration && (!module.call || hasSettings(declaration));
       if (declaration && configures)
         return { declaration, key: key === undefined || isUnknown(key) ? undefined : String(key) };
-      const passed = module.call?.argument("providers");
+
       const { name } = reference;
-      const entry =
-        passed?.kind === "object"
-          ? passed.entries.find((each) => providerReference(each.key)?.name === name)
-          : undefined;
+      const entry = entriesGivenTo(module.call).find((each) => providerReference(each.key)?.name === name);
       reference = providerReference(entry?.value) ?? { name };
       scope = caller;
     }

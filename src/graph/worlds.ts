@@ -47,7 +47,7 @@ export interface Deferral {
 
 export function deferralsOf(data: Declaration, dependencies: Dependencies): Deferral[] {
   const deferrals: Deferral[] = [];
-  for (let through: Declaration | undefined = data; through; through = through.module.call) {
+  for (const through of [data, ...data.module.calls]) {
     for (const resource of dependencies.explicit(through)) deferrals.push({ resource, through });
   }
   for (const { target } of referencesInBody(data.block.body)) {

@@ -34,6 +34,14 @@ testRule("default-provider", [
     files,
     changes: changes("dns_virginia"),
   },
+  {
+    name: "a nested call beside one that is given the alias",
+    recorded: "terraform-nested-module-misses-provider-alias",
+    finds: ["warning: module.edge.module.logs will use the default kubernetes provider"],
+    line: 20,
+    fix: "providers = { kubernetes = kubernetes.target }",
+  },
+  { name: "the default is given beside the alias", recorded: "terraform-clean-default-provider-given-beside-alias" },
   { name: "aliases passed down", recorded: "terraform-clean-aliased-provider-passed-down" },
   { name: "a provider for each cluster", recorded: "terraform-multi-cluster-fixed" },
 ]);
