@@ -7,7 +7,7 @@ import { applies } from "../../src/plan/plan.js";
 import { eachLeaf, equal, isNumber, type Path, type Value } from "../../src/plan/value.js";
 import { entryHcl, isSecretEntry, valueHcl, valuePointer } from "../../src/rule/helm.js";
 import { defineRule, type Finding, type Model } from "../../src/rule/index.js";
-import { objectsIn } from "../../src/rule/kubernetes.js";
+import { objectsAndHooksIn } from "../../src/rule/kubernetes.js";
 
 function fixFor(model: Model, release: Release, path: Path | undefined, certain: boolean): Finding["fix"] {
   const source = path && sourceOf(release.values, path);
@@ -67,7 +67,7 @@ export const helmValueType = defineRule({
   withoutPlan: true,
 
   *check(model) {
-    for (const [, object] of objectsIn(model)) {
+    for (const [, object] of objectsAndHooksIn(model)) {
       if (object.source.release && applies(object.owner)) yield* rendered(model, object.source.release, object);
     }
     for (const release of model.releases.after.values()) {

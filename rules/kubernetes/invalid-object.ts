@@ -2,7 +2,7 @@ import { refusalsOf } from "../../src/kubernetes/refusals/index.js";
 import { formatPath } from "../../src/plan/format.js";
 import { applies } from "../../src/plan/plan.js";
 import { defineRule } from "../../src/rule/index.js";
-import { fieldPointer, objectsIn } from "../../src/rule/kubernetes.js";
+import { fieldPointer, objectsAndHooksIn } from "../../src/rule/kubernetes.js";
 
 export const invalidObject = defineRule({
   id: "invalid-object",
@@ -12,7 +12,7 @@ export const invalidObject = defineRule({
   withoutPlan: true,
 
   *check(model) {
-    for (const [, object] of objectsIn(model)) {
+    for (const [, object] of objectsAndHooksIn(model)) {
       if (!applies(object.owner)) continue;
       for (const { path, problem, rule, fix } of refusalsOf(object)) {
         const ofRelease = object.source.release && path.join() === "metadata,name";

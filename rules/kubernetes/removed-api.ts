@@ -2,7 +2,7 @@ import { CURRENT_MINOR, currentApi, removedIn } from "../../src/kubernetes/apis.
 import type { KubeObject } from "../../src/kubernetes/object.js";
 import { applies } from "../../src/plan/plan.js";
 import { defineRule, severityIf, willIf } from "../../src/rule/index.js";
-import { fieldPointer, objectsIn } from "../../src/rule/kubernetes.js";
+import { fieldPointer, objectsAndHooksIn } from "../../src/rule/kubernetes.js";
 
 function adviceFor({ owner, kind, source }: KubeObject): string {
   const current = currentApi(kind);
@@ -21,7 +21,7 @@ export const removedApi = defineRule({
   withoutPlan: true,
 
   *check(model) {
-    for (const [{ minor }, object] of objectsIn(model)) {
+    for (const [{ minor }, object] of objectsAndHooksIn(model)) {
       const { owner, kind, source } = object;
       const gone = removedIn(source.apiVersion, kind);
       if (gone === undefined || gone > (minor ?? CURRENT_MINOR)) continue;

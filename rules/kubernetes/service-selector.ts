@@ -57,6 +57,7 @@ function hidesPods({ after }: Cluster, namespace: string): boolean {
   return (
     after.unreadable.length > 0 ||
     operatorIn(after, namespace) !== undefined ||
+    after.releasesReaching(namespace).length > 0 ||
     after.releasesIn(namespace).some((release) => after.unrendered.has(release))
   );
 }

@@ -9,20 +9,37 @@ export interface Rendered {
   readonly value: Value;
   /** As Helm names it: `chart/templates/x.yaml`. */
   readonly template: string;
+  /** The events that it runs on, if it is a hook. */
+  readonly hook?: readonly string[];
+}
+
+const SEPARATOR = /^---[ \t]*\r?$/m;
+
+/** The output without its hooks, which often hold a random name or the time. */
+export function withoutHooks(text: string): string {
+  return text
+    .split(SEPARATOR)
+    .filter((piece) => !/helm\.sh\/hook["']?:/.test(piece))
+    .join("");
 }
 
 /** Splits the output of `helm template`. Gives `undefined` if a document cannot be read. */
 export function parseOutput(text: string): Rendered[] | undefined {
   const objects: Rendered[] = [];
   let template = "";
-  for (const piece of text.split(/^---[ \t]*\r?$/m)) {
+  for (const piece of text.split(SEPARATOR)) {
     template = /^# Source: (.*)/m.exec(piece)?.[1] ?? template;
     if (!piece.trim()) continue;
     for (const { value, error } of readYaml(
       /^kind: CustomResourceDefinition/m.test(piece) ? withoutSchemas(piece) : piece,
     )) {
       if (error) return undefined;
-      if (isMap(value)) objects.push({ value: piece.includes(HOLE) ? reopenHoles(value) : value, template });
+      // What is in `crds/` is no hook, whatever it says.
+      const events = template.includes("/templates/")
+        ? textAt(value, "metadata", "annotations", "helm.sh/hook")
+        : undefined;
+      const hook = events?.split(",").map((event) => event.trim().toLowerCase());
+      if (isMap(value)) objects.push({ value: piece.includes(HOLE) ? reopenHoles(value) : value, template, hook });
     }
   }
   return objects;

@@ -7,7 +7,7 @@ import { errorLines, type Result, runHelm } from "./command.js";
 import { copy } from "./entries.js";
 import { certainError } from "./failure.js";
 import { NO_HELM, type Obstacle } from "./find-chart.js";
-import { parseOutput, type Rendered, withWholeIntegers } from "./output.js";
+import { parseOutput, type Rendered, withoutHooks, withWholeIntegers } from "./output.js";
 import { isValidReleaseName, type Release } from "./release.js";
 import { type UnreadKey, unreadCandidates } from "./unread.js";
 
@@ -146,7 +146,7 @@ export class Renderer {
       `--namespace=${textWithHoles(namespace)}`,
       `--kube-version=${capabilities.version}`,
       `--api-versions=${capabilities.apiVersions.join(",")}`,
-      "--no-hooks",
+      at(attributes, "disable_webhooks") === true ? "--no-hooks" : "--skip-tests",
       at(attributes, "skip_crds") === true ? "--skip-crds" : "--include-crds",
       "--values=-",
       ...flags,
@@ -170,7 +170,8 @@ export class Renderer {
       const without = copy(tree);
       const parent = at(without, ...candidate.path.slice(0, -1));
       if (isMap(parent)) delete parent[candidate.path.at(-1) ?? ""];
-      const [changed, repeated] = await Promise.all([run(without), run(tree, "--skip-tests=false")]);
+      // The flag changes nothing, but makes it a run of its own.
+      const [changed, repeated] = await Promise.all([run(without), run(tree, "--debug=false")]);
       if (changed.state !== "ok" || repeated.state !== "ok") continue;
       // Lines that differ between two equal runs hold random values.
       const [lines, changedLines, repeatedLines] = [output, changed.stdout, repeated.stdout].map((text) =>
@@ -187,5 +188,5 @@ export class Renderer {
 }
 
 function sameOutput(a: Result, b: Result): boolean {
-  return a.state === "ok" && b.state === "ok" && a.stdout === b.stdout;
+  return a.state === "ok" && b.state === "ok" && withoutHooks(a.stdout) === withoutHooks(b.stdout);
 }

@@ -41,6 +41,8 @@ const DEPLOYERS = [
 const DECLARE =
   "If it comes from elsewhere, list it under external.services in .tfplan-lint.yaml, or pass that plan too.";
 
+const RENDER = "Make its chart available to render.";
+
 const operators = new WeakMap<Contents, Map<string, KubeObject | null>>();
 
 /** A custom resource whose operator may add objects to a namespace. */
@@ -92,7 +94,11 @@ function removal({ before, after }: Cluster, namespace: string, name: string): K
     );
 }
 
-function nearMiss({ after }: Cluster, namespace: string, name: string): Absence | undefined {
+function nearMiss(
+  { after }: Cluster,
+  namespace: string,
+  name: string,
+): Extract<Absence, { meant: unknown }> | undefined {
   // Among thousands of Services, a near miss says nothing.
   const services = after
     .ofType("Service", namespace)
@@ -135,11 +141,9 @@ export function judgeBackend(cluster: Cluster, route: Route, external: External)
     contents.releasesIn(namespace).filter((release) => contents.unrendered.has(release)),
   );
   const maker = likelyMaker(unrendered, name);
-  if (maker)
-    return undecided(
-      `${wanted} may come from ${maker.label}, whose objects are not all known.`,
-      "Make its chart available to render.",
-    );
+  if (maker) return undecided(`${wanted} may come from ${maker.label}, whose objects are not all known.`, RENDER);
+  const hook = sources.map((contents) => contents.findHook("Service", namespace, name)).find(Boolean);
+  if (hook) return undecided(`${wanted} comes from a hook of ${hook.owner.address}, which may delete it again.`);
   const vague =
     sources.flatMap((contents) => contents.unidentified("Service", namespace)).find((each) => mayEqual(each.name, name))
       ?.owner ?? sources.flatMap(({ unreadable }) => unreadable)[0];
@@ -148,7 +152,11 @@ export function judgeBackend(cluster: Cluster, route: Route, external: External)
     return undecided(`${wanted} is not in this plan, which leaves resources out.`, "Lint a complete plan.");
 
   const operator = sources.map((contents) => operatorIn(contents, namespace)).find(Boolean);
-  const whole = unrendered.length === 0 && !operator && !route.object.source.doubtful;
+  const visitors: readonly (KubeObject | Release)[] = sources.flatMap((contents) =>
+    contents.releasesReaching(namespace),
+  );
+  const [visitor] = visitors;
+  const whole = unrendered.length === 0 && !visitor && !operator && !route.object.source.doubtful;
   const by = removal(cluster, namespace, name);
   if (by && !(operator && operator.owner.action === "create"))
     return { state: "missing", certain: whole && "kind" in by, cause: "removed", by };
@@ -158,6 +166,9 @@ export function judgeBackend(cluster: Cluster, route: Route, external: External)
   const byOperator =
     operator && (typeof operator.name !== "string" || name.includes(operator.name) || miss?.cause !== "chart-name");
   if (byOperator) return undecided(`${wanted} may be made by the operator of ${operator.label}.`, DECLARE);
+  // Such a release explains a name, unless the plan shows where else the name came from.
+  if (visitor && (!miss || visitors.includes(miss.meant)))
+    return undecided(`${wanted} may come from ${visitor.label}, whose values name that namespace.`, RENDER);
   if (isNew && miss) return { state: "missing", certain: whole, ...miss };
   if (isNew) {
     const names = [...cluster.after.ofType("Service", namespace), ...unrendered]

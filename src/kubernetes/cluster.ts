@@ -4,6 +4,7 @@ import type { Resource } from "../plan/plan.js";
 import { at, textAt } from "../plan/value.js";
 import { areApart, type Whereabouts } from "./locate.js";
 import { type KubeObject, type Name, objectId } from "./object.js";
+import { namespacesMentioned } from "./release-names.js";
 
 /** Stands for a namespace that is not known until apply. No real one is called this. */
 const ANYWHERE = "?";
@@ -15,12 +16,15 @@ function namespaceKey(namespace: Name): string {
 /** What a cluster holds on one side of the apply, as far as the plan shows. */
 export class Contents {
   readonly objects: KubeObject[] = [];
+  /** The objects of the hooks that this apply runs. They are sent to the cluster, but no release owns or updates them. */
+  readonly hooks: KubeObject[] = [];
   readonly releases: Release[] = [];
   /** Releases that may hold objects which `objects` lacks. */
   readonly unrendered = new Set<Release>();
   /** Manifests that may be any object at all. */
   readonly unreadable: Resource[] = [];
   private readonly byId = once(() => indexBy(this.objects, ({ id }) => id));
+  private readonly hooksById = once(() => indexBy(this.hooks, ({ id }) => id));
   private readonly byType = once(() => indexBy(this.objects, ({ type }) => type));
   private readonly byNamespace = once(() => indexBy(this.objects, ({ namespace }) => namespaceKey(namespace)));
   private readonly byName = once(() =>
@@ -35,6 +39,12 @@ export class Contents {
   private readonly releasesByChart = once(() => indexBy(this.releases, ({ chartName }) => chartName));
   private readonly releasesByNamespace = once(() => indexBy(this.releases, ({ namespace }) => namespaceKey(namespace)));
   private readonly releasesByName = once(() => indexBy(this.releases, ({ name }) => name));
+  private readonly mentions = once(() =>
+    indexBy(
+      [...this.unrendered].flatMap((release) => [...namespacesMentioned(release)].map((word) => ({ word, release }))),
+      ({ word }) => word,
+    ),
+  );
   private readonly objectsWithin = new Map<string, KubeObject[]>();
   private readonly releasesWithin = new Map<string, Release[]>();
 
@@ -45,6 +55,10 @@ export class Contents {
 
   find(type: string, namespace: string, name: string): KubeObject | undefined {
     return this.withId(objectId(type, namespace, name))[0];
+  }
+
+  findHook(type: string, namespace: string, name: string): KubeObject | undefined {
+    return this.hooksById().get(objectId(type, namespace, name))?.[0];
   }
 
   ofType(type: string, namespace?: string): readonly KubeObject[] {
@@ -73,6 +87,13 @@ export class Contents {
     return cached(this.releasesWithin, namespace, () =>
       [namespace, ANYWHERE].flatMap((key) => this.releasesByNamespace().get(key) ?? []),
     );
+  }
+
+  /** The unrendered releases of other namespaces whose values name this one, and which may so put objects in it. */
+  releasesReaching(namespace: string): Release[] {
+    return (this.mentions().get(namespace) ?? [])
+      .map(({ release }) => release)
+      .filter((release) => release.namespace !== namespace);
   }
 
   releasesOfChart(name: string): readonly Release[] {

@@ -4,7 +4,7 @@ import { ASKS_CLUSTER } from "../helm/chart.js";
 import type { Release, Releases } from "../helm/release.js";
 import type { Render } from "../helm/render.js";
 import { cached, indexBy } from "../plan/memo.js";
-import { type Resource, statusOf } from "../plan/plan.js";
+import { applies, creates, type Resource, statusOf } from "../plan/plan.js";
 import { isMap } from "../plan/value.js";
 import { Cluster, type Contents } from "./cluster.js";
 import { isKubernetesType, objectsOf, objectsOfRender } from "./extract.js";
@@ -75,7 +75,12 @@ export class Clusters {
       add(this.of(resource)?.before, release);
       if (resource.action === "forget") add(this.of(resource)?.after, release);
     }
-    for (const [resource, release] of releases.after) add(this.of(resource)?.after, release);
+    for (const [resource, release] of releases.after) {
+      const [contents, render] = [this.of(resource)?.after, renders.get(release)];
+      add(contents, release);
+      if (render?.state === "rendered" && applies(resource))
+        contents?.hooks.push(...objectsOfRender(release, render, creates(resource) ? "install" : "upgrade"));
+    }
   }
 
   private add(resource: Resource): void {

@@ -51,8 +51,16 @@ export function objectsOf(owner: Resource, attributes: Value): KubeObject[] | un
     : [];
 }
 
-export function objectsOfRender(release: Release, render: Render & { state: "rendered" }): KubeObject[] {
-  return render.objects.flatMap(({ value, template }) => {
+/** The objects that a release owns, or those of the hooks that run on an event such as `install`. */
+export function objectsOfRender(
+  release: Release,
+  render: Render & { state: "rendered" },
+  event?: string,
+): KubeObject[] {
+  const wanted = render.objects.filter(({ hook }) =>
+    event ? hook?.some((each) => each.endsWith(`-${event}`)) : !hook,
+  );
+  return wanted.flatMap(({ value, template }) => {
     const doubtful = !render.settled || render.chart?.uses(template, ASKS_CLUSTER);
     return (
       fromManifest(value, {

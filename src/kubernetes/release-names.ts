@@ -21,6 +21,16 @@ function namesInValues(release: Release): { overrides: string[]; others: string[
   return found;
 }
 
+/** The words among a release's keys and values that could be the name of a namespace. */
+export function namespacesMentioned({ values }: Release): Set<string> {
+  const found = new Set<string>();
+  eachLeaf(values.tree, (leaf, path) => {
+    const words = typeof leaf === "string" && leaf.length < 1000 ? leaf.split(/, */) : [];
+    for (const word of [...words, ...path.slice(1)]) found.add(String(word));
+  });
+  return found;
+}
+
 const tests = new WeakMap<Release, (service: Sought) => boolean>();
 
 interface Sought {

@@ -15,6 +15,13 @@ export function* objectsIn(model: Model, ...types: string[]): Iterable<[Cluster,
   }
 }
 
+/** The same with the objects of hooks, which the API server judges too. */
+export function* objectsAndHooksIn(model: Model): Iterable<[Cluster, KubeObject]> {
+  yield* objectsIn(model);
+  for (const cluster of model.clusters.all)
+    for (const hook of cluster.after.hooks) if (hook.checkable) yield [cluster, hook];
+}
+
 const verdicts = new WeakMap<Model, [Route, Verdict][]>();
 
 export function backendsIn(model: Model): [Route, Verdict][] {

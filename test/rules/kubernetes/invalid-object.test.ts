@@ -1,5 +1,5 @@
 import { keep } from "../../support/plan.js";
-import { type Attributes, applies, object, service } from "../inputs.js";
+import { type Attributes, applies, CHARTS, chart, installs, object, service } from "../inputs.js";
 import { type Change, testRule } from "../table.js";
 
 const refused = (label: string, problem: string): string =>
@@ -31,6 +31,15 @@ testRule("invalid-object", [
     name: "a role with colons",
     changes: applies({ it: object("rbac.authorization.k8s.io/v1", "ClusterRole", { name: "system:Metrics-reader" }) }),
   },
+  ...["post-upgrade, pre-install", "pre-upgrade", "pre-delete", "test"].map((events) => ({
+    name: `a new release with a hook on ${events}`,
+    changes: installs({}),
+    files: chart(
+      `apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: Bad\n  annotations:\n    helm.sh/hook: ${events}\n`,
+    ),
+    options: CHARTS,
+    finds: events.includes("install") ? [refused('ConfigMap "default/Bad"', "name is not valid")] : [],
+  })),
   { name: "a generated name", changes: applies({ it: object("v1", "ConfigMap", { generateName: "web-" }) }) },
   {
     name: "a custom kind that is called Service",

@@ -1,5 +1,5 @@
 import { change, create, destroy, keep, UNKNOWN } from "../../support/plan.js";
-import { applies, CHARTS, ingress, installs, named, newShop, object, service } from "../inputs.js";
+import { applies, CHARTS, chart, ingress, installs, named, newShop, object, service } from "../inputs.js";
 import { type Change, testRule } from "../table.js";
 
 const front = ingress("front", { service: "checkout" });
@@ -54,6 +54,26 @@ testRule("missing-backend", [
     unchecked: 1,
   },
   { name: "a namespace that may hold anything", changes: routed, unchecked: 1 },
+  ...[
+    ["tenants: [{ name: shop }]", 1],
+    ["tenants: { shop: { size: 1 } }", 1],
+    ["watch: blog,shop", 1],
+    ["tenants: [shopping]", 0],
+  ].map(([values, unchecked]) => ({
+    name: `an unrendered release elsewhere, with ${values}`,
+    changes: [newShop, ...routed, ...installs({ namespace: "platform", values: [String(values)] })],
+    finds: unchecked ? [] : likely,
+    unchecked: Number(unchecked),
+  })),
+  {
+    name: "a hook's Service",
+    changes: [newShop, ...routed, ...installs({ namespace: "shop" })],
+    files: chart(
+      "apiVersion: v1\nkind: Service\nmetadata:\n  name: checkout\n  annotations:\n    helm.sh/hook: pre-install\n",
+    ),
+    options: CHARTS,
+    unchecked: 1,
+  },
   { name: "a targeted plan", changes: [newShop, ...routed], top: { complete: false }, unchecked: 1 },
   { name: "an unrendered release of that name", changes: [newShop, ...routed, ...remote("checkout")], unchecked: 1 },
   {
