@@ -26,7 +26,7 @@ function isDirectory(path: string): boolean {
 export async function readFile(path: string): Promise<Found[]> {
   const plans = await readPlans(
     path === "-" ? "stdin" : forwardSlashes(path),
-    path === "-" ? process.stdin : createReadStream(path),
+    path === "-" ? process.stdin : createReadStream(path, { highWaterMark: 1 << 18 }),
   );
   return plans.map((plan) => ({ plan, directory: resolve(dirname(path)) }));
 }

@@ -1,7 +1,17 @@
 import { diffArrays, diffLines } from "diff";
 import { AFTER_APPLY, formatPath, SENSITIVE, toJson } from "../plan/format.js";
 import { eitherMask, type Mask, maskAt } from "../plan/mask.js";
-import { equal, isBlank, isMap, isUnknown, mapLeaves, type Path, type Value } from "../plan/value.js";
+import {
+  equal,
+  isBlank,
+  isMap,
+  isUnknown,
+  mapLeaves,
+  newMap,
+  type Path,
+  type Value,
+  type ValueMap,
+} from "../plan/value.js";
 import { documentsIn } from "../redact/collect.js";
 import { maskByName } from "../redact/names.js";
 import type { Secrets } from "../redact/secrets.js";
@@ -17,6 +27,19 @@ type Side = Value | undefined;
 
 const LONGEST_VALUE = 2_000;
 const MOST_EDITS = 200;
+const NOTHING = newMap();
+
+/** Whether two sides are the same on sight. An unknown value is a change even from itself. */
+function isUnchanged(before: Side, after: Side): boolean {
+  return (before === after && !isUnknown(after)) || (isBlank(before) && isBlank(after));
+}
+
+function differingKeys(before: ValueMap = NOTHING, after: ValueMap = NOTHING): string[] {
+  const keys: string[] = [];
+  for (const key in before) if (!isUnchanged(before[key], after[key])) keys.push(key);
+  for (const key in after) if (!(key in before) && !isBlank(after[key])) keys.push(key);
+  return keys.sort();
+}
 
 /** Compares two values leaf by leaf, and inside strings that hold JSON or YAML. Its lines are redacted. */
 export class Comparison {
@@ -33,14 +56,13 @@ export class Comparison {
   }
 
   private compare(before: Side, after: Side, mask: Mask, path: Path): void {
-    if (before === after && !isUnknown(after)) return;
-    if (isBlank(before) && isBlank(after)) return;
+    if (isUnchanged(before, after)) return;
     if ((mask === true || !(isMap(after) || Array.isArray(after))) && equal(before, after)) return;
     const sides = [before, after].filter((side) => side !== undefined && side !== null);
     if (mask === true || sides.some(isUnknown)) this.add(before, after, mask, path);
     else if (sides.every(isMap)) {
       const [old, next] = [isMap(before) ? before : undefined, isMap(after) ? after : undefined];
-      for (const key of [...new Set([...Object.keys(old ?? {}), ...Object.keys(next ?? {})])].sort())
+      for (const key of differingKeys(old, next))
         this.compare(old?.[key], next?.[key], maskAt(mask, key), [...path, key]);
     } else if (sides.every(Array.isArray))
       this.lists(Array.isArray(before) ? before : [], Array.isArray(after) ? after : [], mask, path);

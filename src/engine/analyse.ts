@@ -90,7 +90,7 @@ export async function analyse(
 ): Promise<Analysis> {
   const large =
     inputs.some(({ plan }) => plan.input !== "plan") ||
-    inputs.reduce((sum, { plan }) => sum + plan.changes.length, 0) > 300;
+    inputs.reduce((sum, { plan }) => sum + new Set(plan.changes.map(({ block }) => block)).size, 0) > 300;
   const sources =
     options.source && inputs.some(({ root }) => hasSources(root)) ? await Sources.create(large) : undefined;
   const subjects = inputs.map((input) => subjectOf(input, sources, secrets, options));

@@ -1,6 +1,7 @@
 import { kindOf } from "../plan/format.js";
 import { LIMITS } from "../plan/limits.js";
 import { isBlank, isMap, isUnknown, newMap, numberFrom, type Path, type Value, type ValueMap } from "../plan/value.js";
+import { withoutEscapes } from "./escape.js";
 
 /** Provider 2 parses `name=value` with Helm 3's parser, and provider 3 with Helm 2's. */
 export type Major = 2 | 3;
@@ -56,11 +57,17 @@ class SetParser {
 
   /** Reads up to one of the stops. A backslash is dropped, and makes the next character ordinary. */
   private until(stops: string): [word: string, stop: string | undefined] {
-    let word = "";
+    const start = this.position;
+    let escaped = false;
     for (;;) {
       const character = this.text[this.position++];
-      if (character === undefined || stops.includes(character)) return [word, character];
-      word += character === "\\" ? (this.text[this.position++] ?? "") : character;
+      if (character === undefined || stops.includes(character)) {
+        const word = this.text.slice(start, this.position - 1);
+        return [escaped ? withoutEscapes(word) : word, character];
+      }
+      if (character !== "\\") continue;
+      escaped = true;
+      this.position++;
     }
   }
 

@@ -63,39 +63,49 @@ export function typedKind(type: string): { apiVersion: string; kind: string } | 
   });
 }
 
-/** The API's name for an attribute, and whether it is a block that holds one object. */
-function fieldOf(name: string, value: Value, parent: string): [field: string, single: boolean] {
-  const list = (LIST_HOLDERS.get(name)?.includes(parent) ?? true) ? LISTS.get(name) : undefined;
-  if (!Array.isArray(value) || !isMap(value[0])) return [(typeof value === "object" && list) || camel(name), false];
-  return [list ?? camel(name), list === undefined && value.length === 1];
+function isBlocks(value: Value | undefined): value is Value[] {
+  return Array.isArray(value) && isMap(value[0]);
+}
+
+/** The API's name for an attribute, if it is a list there. */
+function listName(name: string, parent: string): string | undefined {
+  return (LIST_HOLDERS.get(name)?.includes(parent) ?? true) ? LISTS.get(name) : undefined;
+}
+
+function fieldOf(name: string, value: Value, parent: string): string {
+  return (typeof value === "object" && listName(name, parent)) || camel(name);
+}
+
+/** Whether a list of blocks stands for one object. */
+function isSingle(name: string, blocks: Value[], parent: string): boolean {
+  return blocks.length === 1 && listName(name, parent) === undefined;
 }
 
 export function toApiShape(block: ValueMap, parent = ""): ValueMap {
   const object = newMap();
   for (const name in block) {
-    const value = block[name] as Value;
+    let value = block[name] as Value;
     if (isBlank(value)) continue;
-    const [field, single] = fieldOf(name, value, parent);
-    if (single) object[field] = toApiShape((value as ValueMap[])[0] as ValueMap, name);
-    else
-      object[field] =
-        Array.isArray(value) && isMap(value[0])
-          ? value.map((item) => (isMap(item) ? toApiShape(item, name) : item))
-          : value;
+    if (isBlocks(value))
+      value = isSingle(name, value, parent) ? toApiShape(value[0] as ValueMap, name) : shapeEach(value, name);
+    object[fieldOf(name, value, parent)] = value;
   }
   return object;
 }
 
+function shapeEach(blocks: Value[], name: string): Value[] {
+  return blocks.map((item) => (isMap(item) ? toApiShape(item, name) : item));
+}
+
 /** The attribute path behind a path in the API's shape, as far as it exists. */
-export function toAttributePath(block: Value | undefined, path: Path, parent = ""): Path {
-  const [step, ...rest] = path;
+export function toAttributePath(block: Value | undefined, [step, ...rest]: Path, parent = ""): Path {
   if (!isMap(block) || step === undefined) return [];
-  for (const [name, value] of Object.entries(block)) {
-    const [field, single] = fieldOf(name, value, parent);
-    if (field !== step) continue;
-    const [index = 0, ...below] = single ? [0, ...rest] : rest;
-    const isBlock = Array.isArray(value) && isMap(value[0]) && (single || rest.length > 0);
-    return isBlock ? [name, index, ...toAttributePath(at(value, index), below, name)] : [name, ...rest];
+  for (const name in block) {
+    const value = block[name] as Value;
+    if (fieldOf(name, value, parent) !== step) continue;
+    if (!isBlocks(value)) return [name, ...rest];
+    const [index, ...below] = isSingle(name, value, parent) ? [0, ...rest] : rest;
+    return index === undefined ? [name] : [name, index, ...toAttributePath(at(value, index), below, name)];
   }
   return [];
 }

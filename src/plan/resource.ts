@@ -56,7 +56,8 @@ function share(before: Value | undefined, after: Value): Value {
     after[key] = share(old, next);
     same &&= after[key] === old;
   }
-  return same && count === Object.keys(before).length ? before : after;
+  if (same) for (const _ in before) count--;
+  return same && count === 0 ? before : after;
 }
 
 export function toResource(item: z.infer<typeof resourceChange>): Resource {

@@ -150,11 +150,13 @@ export function unknownIn(value: Value | undefined): Unknown | undefined {
   if (typeof value !== "object" || value === null) return undefined;
   if (value instanceof Unknown) return value;
   let found: Unknown | undefined;
-  for (const member of Array.isArray(value) ? value : Object.values(value)) {
-    found = unknownIn(member) ?? found;
-    if (found?.hints.origin) break;
-  }
+  if (Array.isArray(value)) for (const item of value) found = preferred(found, item);
+  else for (const key in value) found = preferred(found, (value as ValueMap)[key]);
   return found;
+}
+
+function preferred(found: Unknown | undefined, next: Value | undefined): Unknown | undefined {
+  return found?.hints.origin ? found : (unknownIn(next) ?? found);
 }
 
 /** Whether two values are certainly the same. An unknown value equals nothing. */
