@@ -2,6 +2,7 @@ import { printedAsFloat } from "../../src/helm/output.js";
 import { sourceOf } from "../../src/helm/values.js";
 import { formatPath } from "../../src/plan/format.js";
 import { at, eachLeaf, isNumber, type Path, type Value } from "../../src/plan/value.js";
+import { writtenAt } from "../../src/rule/expressions.js";
 import { renderedIn, valuePointer } from "../../src/rule/helm.js";
 import { defineRule } from "../../src/rule/index.js";
 
@@ -39,14 +40,16 @@ export const helmNumberRewritten = defineRule({
           const printed = printedAsFloat(Number(value));
           if (printed === text || !isSpelt(path, text, printed) || !isPrinted(objects, printed)) continue;
           const secret = item.sensitive || model.isSecret(text);
+          const pointer = valuePointer(release, path, "value");
+          const interpolation = /: +(\$\{.*\})$/.exec(writtenAt(model.graph, pointer) ?? "")?.[1];
           yield {
             severity: printed.includes("e+") ? "error" : "warning",
             title: `The chart of ${release.label} will print "${formatPath(path)}" ${secret ? "as another number" : `as ${printed}, not ${text}`}`,
-            at: valuePointer(release, path, "value"),
+            at: pointer,
             why: "An unquoted number in values is read as a float, and a template prints that in its own way.",
             fix: {
               text: "Quote it, or pass it through tostring in yamlencode:",
-              hcl: `${path.at(-1)}: "${secret ? "..." : text}"`,
+              hcl: `${path.at(-1)}: "${interpolation ?? (secret ? "..." : text)}"`,
             },
             key: formatPath(path),
           };

@@ -1,5 +1,6 @@
 import { isUnusable } from "../../src/helm/values.js";
 import { hclString, kindOf } from "../../src/plan/format.js";
+import { writtenAt } from "../../src/rule/expressions.js";
 import { defineRule, unchecked } from "../../src/rule/index.js";
 
 export const helmValuesYaml = defineRule({
@@ -26,15 +27,17 @@ export const helmValuesYaml = defineRule({
         }
         const fileName =
           typeof text === "string" && !sensitive && /^\S+\.(ya?ml|tpl|tftpl|json)$/.test(text) ? text : undefined;
+        const at = { address, path: ["values", index], sensitive };
+        const file = fileName && (writtenAt(model.graph, at)?.match(/^".*"$/)?.[0] ?? hclString(fileName));
         yield {
           title: `Apply will fail to read values[${index}] of ${label}`,
-          at: { address, path: ["values", index], sensitive },
+          at,
           why: error
             ? `On its line ${error.line}, ${error.message}.`
             : `It is ${fileName ? "the name of a file" : `a ${kindOf(value)}`}, and Helm needs the text of a mapping.`,
           evidence: error && typeof text === "string" && !sensitive ? [text.split("\n")[error.line - 1] ?? ""] : [],
-          fix: fileName
-            ? { text: "Pass the file's content:", hcl: `values = [file(${hclString(fileName)})]` }
+          fix: file
+            ? { text: "Pass the file's content:", hcl: `values = [file(${file})]` }
             : {
                 text: "Build the document with yamlencode, or quote what a template puts in:",
                 hcl: "key: ${jsonencode(value)}",

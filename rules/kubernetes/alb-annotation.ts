@@ -1,7 +1,9 @@
 import type { KubeObject } from "../../src/kubernetes/object.js";
 import { ALB, routesOf } from "../../src/kubernetes/routes.js";
 import { parseJson } from "../../src/plan/assemble.js";
-import { entriesAt, isUnknown } from "../../src/plan/value.js";
+import { toJson } from "../../src/plan/format.js";
+import { eachLeaf, entriesAt, isMap, isUnknown } from "../../src/plan/value.js";
+import { readYaml } from "../../src/plan/yaml.js";
 import { defineRule } from "../../src/rule/index.js";
 import { albIngresses, fieldPointer } from "../../src/rule/kubernetes.js";
 
@@ -14,6 +16,17 @@ function isReadAsJson(ingress: KubeObject, key: string): boolean {
   const backend = OF_BACKEND.exec(name)?.[1];
   if (backend === undefined) return TAKES_JSON.test(name);
   return routesOf(ingress).some(({ service }) => service === backend || isUnknown(service));
+}
+
+/** YAML forgives what JSON does not, such as single quotes, bare keys and a last comma. JSON in turn is valid HCL. */
+function meantBy(text: string): string {
+  const [document] = readYaml(text);
+  const value = document?.error ? null : (document?.value ?? null);
+  let isWhole = Array.isArray(value) || isMap(value);
+  eachLeaf(value, (leaf) => {
+    isWhole &&= leaf !== null && !/[:=]\s*\d+$/.test(String(leaf));
+  });
+  return isWhole ? toJson(value).replace(/[$%](?=\{)/g, "$&$&") : "...";
 }
 
 export const albAnnotation = defineRule({
@@ -33,7 +46,7 @@ export const albAnnotation = defineRule({
           why: "It is not valid JSON. The apply succeeds, and the error shows only in the controller's log and events.",
           fix: {
             text: "Build the value with jsonencode:",
-            hcl: `"${key}" = jsonencode(${key.endsWith("listen-ports") ? "[{ HTTP = 80 }, { HTTPS = 443 }]" : "{ ... }"})`,
+            hcl: `"${key}" = jsonencode(${meantBy(value)})`,
           },
           key,
         };

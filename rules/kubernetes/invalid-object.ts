@@ -1,6 +1,7 @@
 import { refusalsOf } from "../../src/kubernetes/refusals/index.js";
 import { formatPath } from "../../src/plan/format.js";
 import { applies } from "../../src/plan/plan.js";
+import { textAt } from "../../src/plan/value.js";
 import { defineRule } from "../../src/rule/index.js";
 import { fieldPointer, objectsAndHooksIn } from "../../src/rule/kubernetes.js";
 
@@ -18,7 +19,9 @@ export const invalidObject = defineRule({
         const ofRelease = object.source.release && path.join() === "metadata,name";
         yield {
           title: `The API server will refuse ${object.label}, as its ${problem}`,
-          at: ofRelease ? { address: object.owner.address, path: ["name"] } : fieldPointer(object, path),
+          at: ofRelease
+            ? { address: object.owner.address, path: ["name"] }
+            : fieldPointer(object, path, undefined, textAt(object.body, ...path)),
           why: rule,
           fix: { text: fix },
           key: `${object.source.release ? `${object.label} ` : ""}${formatPath(path)}`,

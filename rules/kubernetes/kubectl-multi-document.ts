@@ -1,7 +1,31 @@
+import type { Declaration } from "../../src/graph/configuration.js";
 import { kubectlDocuments } from "../../src/kubernetes/extract.js";
+import type { Resource } from "../../src/plan/plan.js";
 import { textAt } from "../../src/plan/value.js";
 import { hclOf } from "../../src/rule/expressions.js";
 import { defineRule, listed, unchecked } from "../../src/rule/index.js";
+
+/** The block as a data source that splits the text, and a resource for each document. A repetition moves to the first. */
+function splitHcl({ block }: Resource, declaration: Declaration | undefined): string {
+  const name = block.slice(block.lastIndexOf(".") + 1);
+  const argument = (key: string): string => {
+    const written = hclOf(declaration?.argument(key));
+    return written && !written.includes("\n") ? written : "...";
+  };
+  const repetition = declaration?.repetition;
+  const data = `data.kubectl_file_documents.${name}`;
+  return [
+    `data "kubectl_file_documents" "${name}" {`,
+    ...(repetition ? [`  ${repetition} = ${argument(repetition)}`] : []),
+    `  content = ${argument("yaml_body")}`,
+    "}",
+    "",
+    `resource "kubectl_manifest" "${name}" {`,
+    `  for_each  = ${repetition ? `merge([for text in ${data} : text.manifests]...)` : `${data}.manifests`}`,
+    "  yaml_body = each.value",
+    "}",
+  ].join("\n");
+}
 
 export const kubectlMultiDocument = defineRule({
   id: "kubectl-multi-document",
@@ -25,11 +49,6 @@ export const kubectlMultiDocument = defineRule({
           ?.slice(1)
           .map((each) => `${textAt(each, "kind") ?? "document"} "${textAt(each, "metadata", "name") ?? "?"}"`) ?? [];
       if (dropped.length === 0) continue;
-      const name = resource.block.slice(resource.block.lastIndexOf(".") + 1);
-      const declaration = graph.declaration(resource.address);
-      // A repeated block's text may use `each`, and a heredoc is too long to repeat.
-      const written = declaration?.repetition ? undefined : hclOf(declaration?.argument("yaml_body"));
-      const content = written && !written.includes("\n") ? written : "...";
       yield {
         title: `${listed(dropped, 3)} will never be applied`,
         at: { address: resource.address, path: ["yaml_body"], shallow: true },
@@ -37,7 +56,7 @@ export const kubectlMultiDocument = defineRule({
         evidence: dropped.length > 3 ? dropped.slice(0, 50) : [],
         fix: {
           text: "Split the text, with one instance for each document:",
-          hcl: `data "kubectl_file_documents" "${name}" {\n  content = ${content}\n}\n\nresource "kubectl_manifest" "${name}" {\n  for_each  = data.kubectl_file_documents.${name}.manifests\n  yaml_body = each.value\n}`,
+          hcl: splitHcl(resource, graph.declaration(resource.address)),
         },
       };
     }

@@ -1,6 +1,7 @@
 import type { Cluster } from "../../src/kubernetes/cluster.js";
 import { definersOf } from "../../src/kubernetes/definitions.js";
 import type { Name } from "../../src/kubernetes/object.js";
+import { indexBy } from "../../src/plan/memo.js";
 import { applies, type Resource } from "../../src/plan/plan.js";
 import { at, type Path } from "../../src/plan/value.js";
 import { defineRule, type Finding, type Model, type Outcome, severityIf, unchecked } from "../../src/rule/index.js";
@@ -134,7 +135,8 @@ export const missingOrder = defineRule({
   *check(model) {
     for (const cluster of model.clusters.all) {
       for (const needs of [namespaceNeeds(model, cluster), definitionNeeds(cluster)]) {
-        for (const need of needs) {
+        // The objects of one release wait, or fail to, together.
+        for (const [need] of indexBy(needs, ({ user, needed }) => `${user.address} ${needed}`).values()) {
           const outcome = judge(model, need);
           if (outcome) yield outcome;
         }

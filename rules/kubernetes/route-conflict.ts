@@ -13,8 +13,13 @@ function haveOneBackend(a: Route, b: Route): boolean {
   return backendOf(a) === backendOf(b) && !(numbered && a.port !== b.port);
 }
 
-function pointer({ object, at, service }: Route): Pointer {
-  return fieldPointer(object, object.kind === "Ingress" ? [...at.rule, "path"] : at.service, `to "${service}"`);
+function pointer({ object, at, service, host }: Route): Pointer {
+  return fieldPointer(
+    object,
+    object.kind === "Ingress" ? [...at.rule, "path"] : at.service,
+    `to "${service}"`,
+    String(host) || undefined,
+  );
 }
 
 function conflict(first: Route, route: Route): Finding {

@@ -50,6 +50,8 @@ const TRANSPARENT = new Set([
   "nonsensitive",
   "yamlencode",
   "jsonencode",
+  "yamldecode",
+  "jsondecode",
   "[*]",
 ]);
 
@@ -169,7 +171,7 @@ class Tracer {
     const [step, ...rest] = path;
     if (!first || spread) return;
     if (TRANSPARENT.has(name)) {
-      if (!(name === "toset" && typeof step === "number") && (step !== undefined || !name.endsWith("encode")))
+      if (!(name === "toset" && typeof step === "number") && (step !== undefined || !name.endsWith("code")))
         this.expression(first, scope, path);
     } else if (name === "try" || name === "coalesce") {
       const used = args.find(

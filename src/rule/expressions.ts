@@ -1,11 +1,19 @@
 import type { Declaration } from "../graph/configuration.js";
 
+import type { Graph } from "../graph/graph.js";
+import type { Pointer } from "./index.js";
+
 export type Expression = NonNullable<ReturnType<Declaration["argument"]>>;
 
 /** An expression as it is written, for a fix to quote. JSON sources have no HCL to quote. */
-export function hclOf(expression: Expression | undefined): string | undefined {
+export function hclOf(expression: Pick<Expression, "range"> | undefined): string | undefined {
   const { range } = expression ?? {};
   return range && !range.file.path.endsWith(".json") ? range.file.text.slice(range.start, range.end) : undefined;
+}
+
+/** What is written where a pointer leads, if that is in HCL or in a template. */
+export function writtenAt(graph: Graph, { address, path = [] }: Pointer): string | undefined {
+  return hclOf(graph.trace(address, path).findLast(({ definition }) => !definition));
 }
 
 /** The arguments of an expression that is a call to one of these functions, and else nothing. */

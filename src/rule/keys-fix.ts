@@ -6,6 +6,7 @@ import type { UnknownKeys } from "../graph/repetition.js";
 import { scopeOf } from "../graph/scope.js";
 import { hclString } from "../plan/format.js";
 import { isMap, textAt, type Value } from "../plan/value.js";
+import { linkName } from "./chain.js";
 import { argumentsOf, type Expression, hclOf } from "./expressions.js";
 import type { Finding } from "./index.js";
 
@@ -119,6 +120,9 @@ function forEachFix({ declaration, chain }: UnknownKeys): Fix {
   // What a data source finds has no keys that the configuration states.
   if (link?.declaration.kind !== "resource") return { text: `${text}:`, hcl: "for_each = { first = ... }" };
   const { declaration: source, attribute = "id" } = link;
+  // A map of that attribute stands in for a collection of it, but not for keys that only hold it among other things.
+  if (source.writes(attribute) || declaration?.argument("for_each")?.kind === "object")
+    return { text: `${text}. Here that means taking ${linkName(chain.at(-1) ?? link)} out of the keys.` };
   const map = source.repetition
     ? `{ for key, item in ${source.name} : key => item.${attribute} }`
     : `{ ${source.name.split(".")[1]} = ${source.name}.${attribute} }`;

@@ -5,6 +5,13 @@ const prints = (key: string): string => `value: "{{ .Values.${key} }}"`;
 
 testRule("helm-number-rewritten", [
   {
+    name: "an interpolation in a template",
+    recorded: "helm-template-unquoted-tag",
+    options: CHARTS,
+    finds: ['warning: The chart of release "billing" will print "image.tag" as 1.2, not 1.20'],
+    fix: 'tag: "${tag}"',
+  },
+  {
     name: "a tag and an account id",
     recorded: "helm-values-numbers-rewritten",
     options: CHARTS,
@@ -12,7 +19,7 @@ testRule("helm-number-rewritten", [
       'error: The chart of release "exporter" will print "config.accountId" as 1.23456789012e+11, not 123456789012',
       'warning: The chart of release "ledger" will print "image.tag" as 1.1, not 1.10',
     ],
-    fix: 'tag: "1.10"',
+    fix: 'tag: "${var.app_version}"',
   },
   { name: "numbers that keep their meaning", recorded: "helm-clean-numbers", options: CHARTS },
   { name: "no render, so no proof", recorded: "helm-values-numbers-rewritten" },

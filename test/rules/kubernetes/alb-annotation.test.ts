@@ -13,7 +13,7 @@ testRule("alb-annotation", [
     name: "single quotes and a missing bracket",
     recorded: "kubernetes-alb-annotation-json",
     finds: [fails("listen-ports", "quoted"), fails("conditions.web", "unclosed")],
-    fix: "jsonencode([{ HTTP = 80 }",
+    fix: ['jsonencode([{"HTTP":80},{"HTTPS":443}])', "jsonencode(...)"],
   },
   {
     name: "an action that a route uses",

@@ -8,6 +8,15 @@ const wrong = (port: number | string): string =>
   `Ingress "shop/front" will send "shop.test/" to port "${port}", which Service "shop/web" does not have`;
 
 testRule("backend-port", [
+  {
+    name: "in a file that is decoded",
+    recorded: "kubernetes-grpcroute-container-port",
+    options: { charts: true },
+    finds: [
+      'error: GRPCRoute "default/rates" will send "rates.example.com" to port "8080", which Service "default/rates-next" does not have',
+    ],
+    line: 10,
+  },
   { name: "another number", changes: routed(443), finds: [`error: ${wrong(443)}`], fix: 'Use port 80 ("http").' },
   { name: "another name", changes: routed("web"), finds: [`error: ${wrong("web")}`] },
   {

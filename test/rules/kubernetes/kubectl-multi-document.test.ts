@@ -7,6 +7,12 @@ const body = (text: Attributes[string]): Change[] => applies({ it: { yaml_body: 
 
 testRule("kubectl-multi-document", [
   {
+    name: "a repeated block",
+    recorded: "kubernetes-fileset-template-loop-documents",
+    finds: ['error: ResourceQuota "mobile" will never be applied'],
+    fix: ["for_each = fileset(", "merge([for text in data.kubectl_file_documents.baseline : text.manifests]...)"],
+  },
+  {
     name: "two documents",
     recorded: "kubernetes-kubectl-multi-document",
     finds: ['error: RoleBinding "deployer-edit" will never be applied'],

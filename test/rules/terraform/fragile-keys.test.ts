@@ -50,7 +50,7 @@ testRule("fragile-keys", [
     name: "an id as a key",
     hcl: hcl("for_each = { (aws_vpc.main.id) = true }"),
     finds: fragile(),
-    fix: "for_each = { main = aws_vpc.main.id }",
+    fix: "taking aws_vpc.main.id out of the keys",
   },
   {
     name: "try around static keys",

@@ -5,6 +5,12 @@ const count = (address: string): string => `error: The plan fails on the count o
 
 testRule("unknown-keys", [
   {
+    name: "keys that hold a generated suffix among other things",
+    recorded: "terraform-for-each-setproduct-pet-suffix",
+    finds: ["error: The plan fails on the for_each keys of kubernetes_role_binding_v1.team"],
+    fix: "taking module.stage.random_pet.suffix.id out of the keys",
+  },
+  {
     name: "documents with an unknown variable",
     recorded: "terraform-for-each-documents",
     finds: [keys("kubectl_manifest.storage")],
