@@ -13,7 +13,7 @@ import {
   type ValueMap,
 } from "../plan/value.js";
 import { documentsIn } from "../redact/collect.js";
-import { maskByName } from "../redact/names.js";
+import { maskByName, withoutNamedLines } from "../redact/names.js";
 import type { Secrets } from "../redact/secrets.js";
 
 export interface Line {
@@ -117,7 +117,7 @@ export class Comparison {
       return true;
     }
     if (!before?.includes("\n") || !after?.includes("\n")) return false;
-    const hunks = diffLines(this.secrets.value(before), this.secrets.value(after), {
+    const hunks = diffLines(this.text(before), this.text(after), {
       maxEditLength: MOST_EDITS,
     })?.filter(({ added, removed }) => added || removed);
     for (const { added, value } of hunks ?? []) {
@@ -137,12 +137,16 @@ export class Comparison {
     this.push(path, show(before), show(after));
   }
 
+  private text(text: string): string {
+    return this.secrets.value(text.includes("\n") ? withoutNamedLines(text) : text);
+  }
+
   private leaf(leaf: Value): Value {
     if (leaf === null || typeof leaf === "boolean" || isUnknown(leaf)) return leaf;
     const text = String(leaf);
     // A document that is shown whole has not been searched for secrets by name.
     if (documentsIn(text).some((document) => maskByName(document))) return SENSITIVE;
-    const redacted = this.secrets.value(text);
+    const redacted = this.text(text);
     return redacted === text ? leaf : redacted;
   }
 

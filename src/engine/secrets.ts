@@ -3,9 +3,11 @@ import type { Graph } from "../graph/graph.js";
 import { scopeOf } from "../graph/scope.js";
 import { valueText } from "../helm/entries.js";
 import { strayPaths } from "../helm/sensitivity.js";
+import { isUnusable } from "../helm/values.js";
 import { HOLE } from "../plan/holes.js";
+import { newMap } from "../plan/value.js";
 import { addAll, addMasked, collectFromPlan, collectFromResource } from "../redact/collect.js";
-import { isSecretName, maskByName } from "../redact/names.js";
+import { isSecretName, maskByName, namedInLines } from "../redact/names.js";
 import type { Secrets } from "../redact/secrets.js";
 import type { Model } from "../rule/index.js";
 import { type Body, childrenOf, type Expression, textOf } from "../source/syntax.js";
@@ -34,16 +36,23 @@ function collectWrapped(secrets: Secrets, graph: Graph): void {
   }
 }
 
-/** Sensitive variables as the sources give them, which is all there is without a plan. */
+/** Variables as the sources give them, which is all there is without a plan, and locals, which no plan has. */
 function collectFromSources(secrets: Secrets, graph: Graph): void {
-  for (const variable of graph.declarations("variable")) {
-    if (!variable.isTrue("sensitive") || !variable.exact) continue;
-    for (const instance of graph.moduleInstances(variable.module, "planned")) {
-      addAll(
-        secrets,
-        [instance.resolve(variable.name), evaluate(variable.argument("default"), scopeOf(instance))],
-        true,
-      );
+  for (const declaration of graph.declarations("variable", "local")) {
+    const { kind, name, module, block } = declaration;
+    const declared = kind === "variable" && declaration.isTrue("sensitive");
+    const mayHoldOne =
+      declared ||
+      (block.range !== undefined &&
+        textOf(block.range)
+          .match(/[\w-]+/g)
+          ?.some(isSecretName));
+    if (!mayHoldOne || !declaration.exact) continue;
+    for (const instance of graph.moduleInstances(module, "planned")) {
+      for (const value of [instance.resolve(name), evaluate(declaration.argument("default"), scopeOf(instance))]) {
+        const named = newMap([[name.slice(name.indexOf(".") + 1), value]]);
+        addMasked(secrets, named, declared || maskByName(named), declared);
+      }
     }
   }
 }
@@ -55,6 +64,7 @@ export function collectSecrets(secrets: Secrets, { plan, graph, resources, relea
   if (plan.input !== "plan") for (const resource of resources) collectFromResource(secrets, resource);
   for (const { values, major } of new Set([...releases.before.values(), ...releases.after.values()])) {
     addMasked(secrets, values.tree, maskByName(values.tree), false);
+    for (const { text } of values.items.filter(isUnusable)) addAll(secrets, namedInLines(String(text)), false);
     for (const entry of values.entries) {
       const declared = entry.argument === "set_wo" || entry.argument === "set_sensitive";
       if (!declared && !isSecretName(String(entry.assignments[0]?.path.at(-1) ?? entry.name))) continue;

@@ -1,3 +1,4 @@
+import { SENSITIVE } from "../plan/format.js";
 import { eitherMask, type Mask, maskOver } from "../plan/mask.js";
 import { cached } from "../plan/memo.js";
 import { isMap, type Value } from "../plan/value.js";
@@ -31,4 +32,18 @@ export function maskByName(value: Value | undefined): Mask {
   return typeof value.value === "string" && typeof value.name === "string" && isSecretName(value.name)
     ? eitherMask(mask, { value: true })
     : mask;
+}
+
+/** `name: value` or `NAME=value`, in a text that could not be read as data, such as broken YAML or a script. */
+const NAMED_LINE =
+  /^([ \t-]{0,200}(?:export )?["']?([\w./-]{1,200})["']?[ \t]{0,20}[:=][ \t]{0,20})(?![|>][-+]?\r?$|\s)(.+)/gm;
+
+export function namedInLines(text: string): string[] {
+  return [...text.matchAll(NAMED_LINE)].flatMap(([, , name = "", value = ""]) =>
+    isSecretName(name) ? value.trimEnd().replace(/^(["'])(.*)\1,?$/, "$2") : [],
+  );
+}
+
+export function withoutNamedLines(text: string): string {
+  return text.replace(NAMED_LINE, (line, lead: string, name: string) => (isSecretName(name) ? lead + SENSITIVE : line));
 }

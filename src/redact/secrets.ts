@@ -46,7 +46,10 @@ export class Secrets {
       const forms =
         piece.length > LONGEST_ENCODED
           ? [piece]
-          : [...spellingsOf(piece), ...(piece.length >= GRAM ? encodingsOf(piece) : [])];
+          : spellingsOf(piece).flatMap((text) => [
+              text,
+              ...(text.length >= GRAM && piece.length >= GRAM ? encodingsOf(text) : []),
+            ]);
       for (const text of forms) this.index(text, declared);
     }
   }
