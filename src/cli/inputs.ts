@@ -2,7 +2,7 @@ import { createReadStream, existsSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { globSync, isDynamicPattern } from "tinyglobby";
 import { forwardSlashes } from "../engine/locate.js";
-import { InputError, NotAPlanError } from "../plan/limits.js";
+import { BinaryPlanError, InputError, NotAPlanError } from "../plan/limits.js";
 import { indexBy } from "../plan/memo.js";
 import { emptyPlan, type Plan } from "../plan/plan.js";
 import { readPlans } from "../plan/read.js";
@@ -17,6 +17,8 @@ export interface Found {
 }
 
 const SOURCE_FILE = /\.(tf|tofu|tfvars)(\.json)?$/;
+const JSON_FILES = "**/*.{json,jsonl,json.gz}";
+const OTHER_PLANS = "**/{,*[._-]}{plan,tfplan}{,.out,.txt,.bin,.binary,.gz}";
 const NOT_OURS = ["**/node_modules/**", "**/.terraform/**", "**/.terragrunt-cache/**", "**/.git/**"];
 
 function isDirectory(path: string): boolean {
@@ -55,20 +57,27 @@ export function sourceFolders(path: string): string[] {
   return [...new Set(names.map((name) => join(path, dirname(name))))].sort();
 }
 
+/** Other JSON is passed over unless it is named like a plan, and so is a plan's text for people. */
+function isForeign(name: string, error: unknown): boolean {
+  if (!/\.jsonl?(\.gz)?$/i.test(name)) return error instanceof InputError;
+  return error instanceof NotAPlanError && !/plan(?!-lint)/i.test(basename(name));
+}
+
 async function readDirectory(directory: string, progress: (text: string) => void): Promise<Found[]> {
-  const names = globSync("**/*.{json,jsonl,json.gz}", { cwd: directory, ignore: NOT_OURS }).filter(
-    (name) => !SOURCE_FILE.test(name),
-  );
+  const names = globSync([JSON_FILES, OTHER_PLANS], { cwd: directory, ignore: NOT_OURS, caseSensitiveMatch: false });
   const found: Found[] = [];
-  for (const name of names.sort()) {
+  const binaries = new Map<string, BinaryPlanError>();
+  for (const name of names.filter((each) => !SOURCE_FILE.test(each)).sort()) {
     progress(`Reading ${name}`);
     try {
       found.push(...(await readFile(join(directory, name))));
     } catch (error) {
-      // Other JSON is passed over, unless its name says that it was meant to be a plan.
-      if (!(error instanceof NotAPlanError) || /plan(?!-lint)/i.test(basename(name))) throw error;
+      if (error instanceof BinaryPlanError) binaries.set(resolve(directory, dirname(name)), error);
+      else if (!isForeign(name, error)) throw error;
     }
   }
+  // A binary plan is fine beside its JSON.
+  for (const [folder, error] of binaries) if (!found.some((each) => each.directory === folder)) throw error;
   if (found.length > 0) return found;
   if (hasSources(directory)) return [sourcesIn(directory)];
   const modules = sourceFolders(directory);

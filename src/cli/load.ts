@@ -1,3 +1,4 @@
+import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import { type Command, InvalidArgumentError } from "commander";
 import { RULES } from "../../rules/index.js";
@@ -57,11 +58,13 @@ export function addLoadOptions(command: Command): Command {
 }
 
 async function withLog(found: Found[], path: string): Promise<Found[]> {
-  const [log] = await readFile(path);
+  const stats = path === "-" ? undefined : statSync(path, { throwIfNoEntry: false });
+  const lack = path !== "-" && !stats ? "does not exist" : stats?.isFile() && stats.size === 0 ? "is empty" : undefined;
+  const [log] = lack ? [] : await readFile(path);
   const [first] = found;
   if (log?.plan.input !== "log")
     throw new InputError(
-      `${path} is not the log of a plan, so nothing was checked. Run: terraform plan -json > ${path}`,
+      `${path} ${lack ?? "is not the log of a plan"}, so nothing was checked. Give --plan-log a file with the output of terraform plan -json.`,
     );
   if (found.length > 1)
     throw new InputError(

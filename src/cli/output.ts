@@ -24,12 +24,12 @@ function parseOutput(text: string, earlier: OutputOptions["output"] = []): Outpu
   return [...earlier, { format, file }];
 }
 
-export function addOutputOptions(command: Command): Command {
+export function addOutputOptions(command: Command, failsOn = "error"): Command {
   command
     .addOption(new Option("--format <format>", "what goes to stdout").choices(FORMATS).default("terminal"))
     .option("--output <format>=<file>", "also write this; repeatable", parseOutput)
     .addOption(
-      new Option("--fail-on <severity>", "the least that exits 1 (default: error)").choices([
+      new Option("--fail-on <severity>", `the least that exits 1 (default: ${failsOn})`).choices([
         "error",
         "warning",
         "never",

@@ -59,7 +59,7 @@ export function createProgram(): Command {
     .addOption(format("terminal", "json"))
     .action(async (plans, options) => (await import("./inspect.js")).routes(plans, options));
 
-  addOutputOptions(program.command("report <reports...>"))
+  addOutputOptions(program.command("report <reports...>"), "each report's own verdict")
     .description("merge saved JSON reports, and print or post them")
     .action(
       publishing(async (reports, options: Parameters<typeof lint>[1]) =>

@@ -14,6 +14,9 @@ export class InputError extends Error {}
 /** A file that is something else altogether, as opposed to a damaged plan. */
 export class NotAPlanError extends InputError {}
 
+/** A saved plan that has not been through `terraform show -json`. */
+export class BinaryPlanError extends InputError {}
+
 const SYSTEM_CAUSES: Record<string, string> = {
   ENOENT: "no such file or directory",
   ENOTDIR: "no such file or directory",

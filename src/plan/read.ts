@@ -2,7 +2,7 @@ import type { Readable } from "node:stream";
 import { Assembler } from "./assemble.js";
 import { PlanDocument } from "./document.js";
 import { textOf, withoutWrapperLines } from "./input.js";
-import { causeOf, InputError, LIMITS, NotAPlanError } from "./limits.js";
+import { BinaryPlanError, causeOf, InputError, LIMITS, NotAPlanError } from "./limits.js";
 import { PlanLog } from "./log.js";
 import type { Plan } from "./plan.js";
 import { REMEDY } from "./schema.js";
@@ -37,7 +37,11 @@ export async function readPlans(name: string, bytes: Readable): Promise<Plan[]> 
     assembler.end();
   } catch (error) {
     if (error instanceof InputError) throw error;
-    const [cause, remedy] = explain(error as NodeJS.ErrnoException, name, head, ended && assembler.midDocument);
+    if (head.startsWith("PK\x03\x04"))
+      throw new BinaryPlanError(
+        `${name} is a binary plan, so nothing was checked. Run: terraform show -json ${name} > plan.json`,
+      );
+    const [cause, remedy] = explain(error as NodeJS.ErrnoException, head, ended && assembler.midDocument);
     const foreign =
       /^[[{/]/.test(head) &&
       !/"(format_version|terraform_version|resource_changes|configuration|@level)"/.test(head) &&
@@ -58,7 +62,7 @@ export async function readPlans(name: string, bytes: Readable): Promise<Plan[]> 
   return plans.map((plan, index) => ({ ...plan, name: `${name}#${index + 1}` }));
 }
 
-function explain(error: NodeJS.ErrnoException, name: string, head: string, cut: boolean): [string, string] {
+function explain(error: NodeJS.ErrnoException, head: string, cut: boolean): [string, string] {
   const again = "Save it again, and check that the disk is not full.";
   const limits = "See docs/limits.md.";
   if (error.code === "ENOENT") return ["does not exist", `Check the path. To make a plan, r${REMEDY.slice(1)}`];
@@ -68,7 +72,7 @@ function explain(error: NodeJS.ErrnoException, name: string, head: string, cut: 
   if (error.message.includes("maxPackedLength"))
     return [`holds a string over the limit of ${LIMITS.stringLength >> 20} MiB`, limits];
   if (!error.message.startsWith("Parser")) throw error;
-  if (head.startsWith("PK\x03\x04")) return ["is a binary plan", `Run: terraform show -json ${name} > plan.json`];
+
   if (head.includes("\0")) return ["is binary, or UTF-16 with no byte-order mark", "Save the plan JSON as UTF-8."];
   if (cut) return ["is cut off before the end of its JSON", again];
   if (/\d\d:\d\d:\d\d\.\d+\S* +\S*(STDOUT|STDERR|INFO|WARN|ERROR|DEBUG)|^time=/.test(head)) {

@@ -80,10 +80,12 @@ function isEnclosed(node: unknown): boolean {
 class Reader {
   readonly duplicates: { path: Path; lines: [number, number] }[] = [];
   readonly numbers: { path: Path; text: string }[] = [];
-  private readonly anchors = new Map<string, { value: Value; size: number }>();
+  private readonly anchors = new Map<string, { value: Value; size: number; length: number }>();
   /** The quoted values and flow collections, in which alone a line may start with a tab. */
   private readonly enclosed: [start: number, end: number][] = [];
+  /** How many values, and how much text, the document holds with its aliases expanded. */
   private size = 0;
+  private length = 0;
 
   constructor(private readonly text: string) {}
 
@@ -125,7 +127,8 @@ class Reader {
     if (!node) return null;
     const { anchor, range } = node as Node & { anchor?: string };
     const offset = range?.[0] ?? 0;
-    const sizeBefore = this.size++;
+    const [sizeBefore, lengthBefore] = [this.size++, this.length];
+    if (isScalar(node)) this.length += node.source?.length ?? 0;
     if (path.length > LIMITS.nesting)
       throw new Refusal(`it nests deeper than the limit of ${LIMITS.nesting} levels`, offset, false);
     if (anchor && !/^[\w-]+$/.test(anchor))
@@ -138,7 +141,7 @@ class Reader {
     else if (isScalar(node)) value = this.scalar(node, path);
     else if (isSeq(node)) value = node.items.map((item, index) => this.read(item, [...path, index]));
     else if (isYamlMap(node)) value = this.mapping(node.items, path);
-    if (anchor) this.anchors.set(anchor, { value, size: this.size - sizeBefore });
+    if (anchor) this.anchors.set(anchor, { value, size: this.size - sizeBefore, length: this.length - lengthBefore });
     return value;
   }
 
@@ -148,6 +151,9 @@ class Reader {
     this.size += target.size;
     if (this.size > LIMITS.yamlNodes)
       throw new Refusal(`its aliases expand past the limit of ${LIMITS.yamlNodes} values`, offset, false);
+    this.length += target.length;
+    if (this.length > LIMITS.yamlLength)
+      throw new Refusal(`its aliases expand past the limit of ${LIMITS.yamlLength >> 20} MiB`, offset, false);
     return target.value;
   }
 
@@ -195,6 +201,7 @@ class Reader {
       )
         throw new Refusal("a key inside brackets runs over several lines", offset, false);
       if (plain !== undefined) this.checkWord(pair.key as Scalar);
+      this.length += plain?.length ?? 0;
       const name = plain === undefined ? this.read(pair.key, path) : plainScalar(plain);
       if (name === null) throw new Refusal("a key is empty or an unquoted null", offset);
       const key = String(name);

@@ -46,6 +46,7 @@ test.each([
   [["p.json", "--output", "json=./p.json"], "both an input and an output"],
   [["-", "--format", "xml"], "Allowed choices"],
   [["-", "--output", "report.md"], "<format>=<file>"],
+  [["-", "--plan-log", "missing.jsonl"], "terraform plan -json"],
   [["-", "--plan-log", join(CASES, "helm-set-commas/plan.json")], "is not the log"],
 ])("%j is refused", async (args, cause) => {
   expect(await cli(folder(), args, { stdin: good })).toEqual({
@@ -83,6 +84,11 @@ const bomb = Array.from({ length: 12 }, (_, i) => `a${i}: &a${i} [${Array(9).fil
 );
 
 test.each([
+  [
+    "aliases of a long text",
+    { values: [`a: &a ${"x".repeat(100_000)}\nb: [${Array(50_000).fill("*a")}]`] },
+    "aliases expand",
+  ],
   ["YAML aliases", { values: [bomb] }, "aliases expand"],
   ["YAML nesting", { values: [`a: ${"[".repeat(50_000)}${"]".repeat(50_000)}`] }, "could not be read"],
   ["a list index", { set: [{ name: "a[2000000000]", value: "x" }] }, "index"],

@@ -15,6 +15,19 @@ test("stdin takes its sources from the working directory", async () => {
   expect(report.findings[0]).toMatchObject({ plan: "stdin", location: { file: "main.tf" } });
 });
 
+const BINARY = "PK\x03\x04 a zip file";
+
+test("a directory's plans are found under any usual name, beside binary plans and their text", async () => {
+  const names = ["a/tfplan", "b/prod.tfplan", "c/plan.tfplan.txt", "d/PLAN.JSON"];
+  const others = { "d/plan.out": BINARY, "d/plan.txt": "Terraform will perform", "docs/plan.docx": BINARY };
+
+  const report = await cliReport(folder({ ...Object.fromEntries(names.map((name) => [name, faulty])), ...others }), [
+    ".",
+  ]);
+
+  expect(report.plans.map(({ name }) => name)).toEqual(names);
+});
+
 test("a directory gives one report for all its plans, and passes over other JSON", async () => {
   const root = folder({
     "a/tfplan.json": faulty,
@@ -34,6 +47,7 @@ test.each([
   ["b/prod.json", ""],
   ["b/prod.json", faulty.subarray(0, 900)],
   ["b/tfplan.json", { format_version: "1.0" }],
+  ["b/tfplan", BINARY],
 ])("a broken %s in a directory stops the run", async (name, content) => {
   expect(await cli(folder({ "a/tfplan.json": faulty, [name]: content }), ["."])).toMatchObject({
     code: 2,
