@@ -13,8 +13,9 @@ function isSpelt(path: Path, written: string, printed: string): boolean {
   return /^0\d/.test(written) ? !/mode|mask|perm/i.test(key) : /(tag|version|release|revision|id)$/i.test(key);
 }
 
+/** After an operator, as in an alert's threshold, it is read as a number and its spelling does not matter. */
 function isPrinted(objects: readonly { value: Value }[], printed: string): boolean {
-  const token = new RegExp(`(?<![\\d.])${printed.replace(/[.+]/g, "\\$&")}(?![\\d.])`);
+  const token = new RegExp(`(?<![\\d.]|[<>*/+] |[<>=!]= )${printed.replace(/[.+]/g, "\\$&")}(?![\\d.])`);
   let found = false;
   eachLeaf(
     objects.map(({ value }) => value),

@@ -5,7 +5,7 @@ import type { AppliedEntry } from "../../src/helm/values.js";
 import { formatPath } from "../../src/plan/format.js";
 import { cached } from "../../src/plan/memo.js";
 import { at, type Path, type Value } from "../../src/plan/value.js";
-import { entriesIn, entryHcl, entryPointer, escapingHcl, isSecretEntry, valueHcl } from "../../src/rule/helm.js";
+import { entriesIn, entryHcl, entryPointer, escapingHcl, valueHcl } from "../../src/rule/helm.js";
 import { defineRule, type Finding, type Model, type Severity, severityIf } from "../../src/rule/index.js";
 
 /** Maps from strings to strings, whose keys often hold dots. */
@@ -43,7 +43,7 @@ function gluedFault(path: Path): Fault | undefined {
 function flatMapIn(steps: string[], from: number): number {
   const first = steps.findIndex((step, index) => index >= from && FLAT_MAP.test(step));
   if (first < 0) return first;
-  const inner = FLAT_MAP.test(steps[first + 1] ?? "") && !DOMAIN_END.test(steps[first + 2] ?? "");
+  const inner = FLAT_MAP.test(steps[first + 1] ?? "") && !DOMAIN_END.exec(steps[first + 2] ?? "")?.[2];
   return inner ? flatMapIn(steps, first + 1) : first;
 }
 
@@ -156,7 +156,7 @@ function judge(model: Model, release: Release, entry: AppliedEntry): Finding | u
   }
 
   const corrected = setName(fault.meant);
-  const value = valueHcl(entry, isSecretEntry(model, entry));
+  const value = valueHcl(model, release, entry);
   const hcl =
     type === "literal"
       ? entryHcl(release, argument, corrected, escapingHcl(value), "string")

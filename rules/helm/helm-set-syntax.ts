@@ -1,12 +1,22 @@
+import { restsOnVariables } from "../../src/graph/unplanned.js";
 import { applyEntry, type SetEntry, valueText } from "../../src/helm/entries.js";
-import { escapeCommas, escapeValue, hasBareComma, withoutEscapes } from "../../src/helm/escape.js";
+import { commaEscapingHcl, escapeCommas, escapeValue, hasBareComma, withoutEscapes } from "../../src/helm/escape.js";
 import type { Release } from "../../src/helm/release.js";
 import type { Parsed } from "../../src/helm/set-parser.js";
 import { parseJson } from "../../src/plan/assemble.js";
 import { hclString } from "../../src/plan/format.js";
 import { at, isMap, isUnknown, unknownIn } from "../../src/plan/value.js";
-import { assignmentText, entriesIn, entryHcl, entryPointer, escapingHcl, isSecretEntry } from "../../src/rule/helm.js";
-import { defineRule, type Finding, type Severity, unchecked } from "../../src/rule/index.js";
+import {
+  assignmentText,
+  computedValueHcl,
+  entriesIn,
+  entryHcl,
+  entryPointer,
+  escapingHcl,
+  isSecretEntry,
+  valueHcl,
+} from "../../src/rule/helm.js";
+import { defineRule, type Finding, type Model, type Severity, unchecked } from "../../src/rule/index.js";
 
 interface Fault {
   readonly cause: "comma" | "brace" | "backslash" | "list" | "literal";
@@ -28,6 +38,8 @@ const WHY: Record<Fault["cause"], string> = {
 function losesBackslash(value: string, secret: boolean): boolean {
   const escaped = [...value.matchAll(/\\(.?)/gs)].map(([, next = ""]) => next).filter((next) => !/[,\\{}]/.test(next));
   if (escaped.length === 0) return false;
+  // A secret may hold a backslash anywhere, but not by chance before each of its dots and nowhere else.
+  if (secret && escaped.every((next) => next === ".") && !/(?<!\\)\./.test(value)) return false;
   if (parseJson(value) !== undefined || secret || escaped.some((next) => /^\w?$/.test(next))) return true;
   return /^\^|\$$|\.[*+]/.test(value) && escaped.some((next) => /[.()[\]*+?|$^]/.test(next));
 }
@@ -82,6 +94,7 @@ function faultOf({ value, type }: SetEntry, parsed: Parsed, secret: boolean): Fa
 }
 
 function fixFor(
+  model: Model,
   release: Release,
   entry: SetEntry,
   { cause }: Fault,
@@ -90,35 +103,43 @@ function fixFor(
 ): Finding["fix"] {
   const { value, argument, name, type } = entry;
   const hcl = (expression: string): string => entryHcl(release, argument, name, expression, type);
-  if (cause === "literal")
-    return { text: "Quote it for YAML:", hcl: hcl(`jsonencode(${secret ? "..." : hclString(String(value))})`) };
+  const written = valueHcl(model, release, entry);
+  // This plan's value must not take the place of an expression.
+  const isLiteral = !secret && computedValueHcl(model, release, entry) === undefined;
+  if (cause === "literal") return { text: "Quote it for YAML:", hcl: hcl(`jsonencode(${written})`) };
   if (valueText(entry) === "{}") return { text: `Set "${name}" in values, as set cannot make an empty list or map.` };
   if (typeof value !== "string") {
     const items =
-      Array.isArray(value) && !secret && !unknownIn(value)
+      Array.isArray(value) && !secret && isLiteral && !unknownIn(value)
         ? value.map((item) => hclString(escapeValue(meantText(item)).replaceAll("}", "\\}")))
         : undefined;
     return {
       text: "Escape those characters in each item:",
-      hcl: hcl(items ? `[${items.join(", ")}]` : '[for item in ... : replace(item, "/([,}\\\\\\\\])/", "\\\\$1")]'),
+      hcl: hcl(
+        items ? `[${items.join(", ")}]` : String.raw`[for item in ${written} : replace(item, "/([,}\\\\])/", "\\$1")]`,
+      ),
     };
   }
   if (listExpected && cause === "comma" && !secret)
-    return { text: "The chart expects a list here, so put the items in braces:", hcl: hcl(hclString(`{${value}}`)) };
+    return {
+      text: "The chart expects a list here, so put the items in braces:",
+      hcl: hcl(isLiteral ? hclString(`{${value}}`) : `"{\${${written}}}"`),
+    };
   const onlyCommas = cause === "comma" && !losesBackslash(value, secret);
   const edit = onlyCommas ? ({ kind: "escape-commas", from: value } as const) : undefined;
-  if (secret)
-    return {
-      text: "Escape the value where it is passed:",
-      hcl: hcl(onlyCommas ? 'replace(..., ",", "\\\\,")' : escapingHcl("...")),
-      edit,
-    };
-  const escaped = onlyCommas ? escapeCommas(value) : escapeValue(meantText(value));
+  let escaped: string;
+  if (isLiteral) escaped = hclString(onlyCommas ? escapeCommas(value) : escapeValue(meantText(value)));
+  else if (!onlyCommas) escaped = escapingHcl(written);
+  else
+    escaped = commaEscapingHcl(
+      written,
+      value.includes("\\") || restsOnVariables(model.graph, release.resource.address),
+    );
   const advice =
     cause === "brace"
       ? "If the chart expects a map, move it to values. If it expects text, escape it:"
       : `Escape each ${cause}:`;
-  return { text: advice, hcl: hcl(hclString(escaped)), edit };
+  return { text: advice, hcl: hcl(escaped), edit };
 }
 
 export const helmSetSyntax = defineRule({
@@ -154,11 +175,11 @@ export const helmSetSyntax = defineRule({
             ({ path }) =>
               path.length > 1 || /^[a-z]+[A-Z]/.test(String(path[0])) || at(defaults, ...path) !== undefined,
           );
-      const fix = fixFor(release, entry, fault, secret, listExpected);
+      const fix = fixFor(model, release, entry, fault, secret, listExpected);
       const got = failure
         ? [`Helm says  ${failure.message}`]
         : assignments.slice(0, 8).map(({ path, value: each }) => `Helm gets  ${assignmentText(path, each, false)}`);
-      const intended = typeof value === "string" && fault.cause === "comma" ? withoutEscapes(value) : (value as string);
+      const intended = typeof value === "string" && fault.cause === "comma" ? meantText(value) : (value as string);
       const subject =
         name.length > 40 ? String(meant.findLast((step) => typeof step === "string")) : withoutEscapes(name);
       yield {

@@ -1,7 +1,7 @@
 import { hasBareComma, withoutEscapes } from "../../src/helm/escape.js";
-import { textWithHoles } from "../../src/plan/holes.js";
-import { at, isUnknown, textAt, type Unknown } from "../../src/plan/value.js";
-import { entriesIn, entryHcl, entryPointer } from "../../src/rule/helm.js";
+import { HOLE, textWithHoles } from "../../src/plan/holes.js";
+import { at, isMap, isUnknown, textAt, type Unknown, type Value } from "../../src/plan/value.js";
+import { entriesIn, entryHcl, entryPointer, escapingHcl, valueHcl } from "../../src/rule/helm.js";
 import { defineRule, type Model, unchecked } from "../../src/rule/index.js";
 
 const DEFAULT_SYMBOLS = "!@#$%&*()-_=+[]{}<>:?";
@@ -23,6 +23,14 @@ function alphabetOf(
   );
   const [symbols] = alphabets;
   return symbols && alphabets.every((each) => each === symbols) ? { block: origin.block, symbols } : undefined;
+}
+
+function isBrokenJson({ hints: { json, encodes } }: Unknown, leads: boolean): boolean {
+  const hasComma = (value: Value | undefined): boolean => {
+    const members = Array.isArray(value) || isMap(value) ? Object.values(value) : [];
+    return members.length > 1 || members.some(hasComma);
+  };
+  return json === true && (hasComma(encodes) || (leads && isMap(encodes)));
 }
 
 export const helmUnknownComma = defineRule({
@@ -57,6 +65,16 @@ export const helmUnknownComma = defineRule({
           title: `"${name}" of ${release.label} will hold a comma once it is known`,
           why: `Its parts are joined with a bare comma, which ends a set value. ${fails ? 'Unless the next part holds "=", the apply will fail.' : "With more than one part, the apply will fail or the value will be cut short."}`,
           fix: { text: "Escape the separator:", hcl: hcl('join("\\\\,", ...)'), edit: { kind: "escape-commas" } },
+        };
+      } else if (pieces.some((piece) => isBrokenJson(piece, piece === pieces[0] && text.startsWith(HOLE)))) {
+        yield {
+          ...common,
+          title: `"${name}" of ${release.label} will be JSON that set takes apart`,
+          why: "jsonencode parts its items with commas, which end a set value, and an object starts with a brace, which makes a list.",
+          fix: {
+            text: "If the chart expects data, move it to values. If it expects text, escape it:",
+            hcl: hcl(escapingHcl(valueHcl(model, release, entry))),
+          },
         };
       } else if (generator) {
         const likely = /[,\\]/.test(generator.symbols);

@@ -1,25 +1,54 @@
 import type { Release } from "../../src/helm/release.js";
 import { sourceOf } from "../../src/helm/values.js";
+import { sentObjects } from "../../src/kubernetes/extract.js";
 import type { KubeObject } from "../../src/kubernetes/object.js";
 import { nonStrings } from "../../src/kubernetes/strings.js";
-import { formatPath, kindOf } from "../../src/plan/format.js";
+import { formatPath, hclString, kindOf } from "../../src/plan/format.js";
 import { applies } from "../../src/plan/plan.js";
-import { eachLeaf, equal, isNumber, type Path, type Value } from "../../src/plan/value.js";
+import { at, eachLeaf, equal, isNumber, type Path, type Value } from "../../src/plan/value.js";
 import { entryHcl, isSecretEntry, valueHcl, valuePointer } from "../../src/rule/helm.js";
 import { defineRule, type Finding, type Model } from "../../src/rule/index.js";
 import { objectsAndHooksIn } from "../../src/rule/kubernetes.js";
 
-function fixFor(model: Model, release: Release, path: Path | undefined, certain: boolean): Finding["fix"] {
+/** `printed` says how the chart prints a string in that place, where a render has shown it. */
+function fixFor(
+  model: Model,
+  release: Release,
+  path: Path | undefined,
+  printed?: "quoted" | "bare",
+  certain = false,
+): Finding["fix"] {
   const source = path && sourceOf(release.values, path);
   if (!source) return { text: "Give the chart a string there, or have its template quote the field." };
-  if (!("argument" in source)) return { text: "Quote the value in values, or pass it through tostring in yamlencode." };
-  const typed = typeof source.assignments[0]?.value !== "string";
-  if (source.argument === "set_list" || source.type === "string" || !typed)
-    return {
-      text: "Move it to values as a quoted string. If the chart prints it bare, put the quotes inside the string.",
-    };
-  const hcl = entryHcl(release, source.argument, source.name, valueHcl(source, isSecretEntry(model, source)), "string");
-  return { text: "Turn off the typing for this entry:", hcl, edit: certain ? { kind: "string-type" } : undefined };
+  const entry =
+    "argument" in source && source.argument !== "set_list" && source.type !== "literal" ? source : undefined;
+  const secret = entry ? isSecretEntry(model, entry) : source.sensitive;
+  const value = at(release.values.tree, ...path);
+  if (printed === "bare" || typeof value === "string") {
+    const quoted = secret ? '"\\"...\\""' : hclString(`"${value}"`);
+    const text =
+      "The chart prints even a string bare, so have its template quote the field, or put the quotes inside the value";
+    return entry
+      ? { text: `${text}:`, hcl: entryHcl(release, entry.argument, entry.name, quoted), perInstance: true }
+      : { text: `${text}.` };
+  }
+  if (!entry) return { text: "Give it in values as a quoted string, or pass it through tostring in yamlencode." };
+  const hcl = entryHcl(release, entry.argument, entry.name, valueHcl(model, release, entry), "string");
+  return {
+    text: "Turn off the typing for this entry:",
+    hcl,
+    edit: certain && printed ? { kind: "string-type" } : undefined,
+  };
+}
+
+function printedAs(model: Model, release: Release, { label }: KubeObject, field: Path): "quoted" | "bare" | undefined {
+  const render = model.renders.get(release);
+  const others =
+    render?.state === "rendered" && render.withStrings
+      ? sentObjects(release, { ...render, objects: render.withStrings })
+      : [];
+  const value = at(others.find((each) => each.label === label)?.body, ...field);
+  return value === undefined ? undefined : typeof value === "string" ? "quoted" : "bare";
 }
 
 /** The value behind a rendered field: an equal one, under the same key if there are several. */
@@ -46,7 +75,7 @@ function* rendered(model: Model, release: Release, object: KubeObject): Iterable
       title: `"${name}" will reach ${object.label} as a ${kindOf(value)}`,
       at: path ? valuePointer(release, path, "value") : { address: release.resource.address },
       why: `The chart prints it unquoted into ${formatPath(field)}, which takes only a string.`,
-      fix: fixFor(model, release, path, path?.at(-1) === field.at(-1)),
+      fix: fixFor(model, release, path, printedAs(model, release, object, field), path?.at(-1) === field.at(-1)),
       key: name,
     };
   }
@@ -84,7 +113,7 @@ export const helmValueType = defineRule({
           title: `"${formatPath(path)}" will reach ${release.label} as a ${kindOf(value)}`,
           at: valuePointer(release, path, "value"),
           why: "Kubernetes takes only a string there. That is harmless if the chart quotes it, which only a render shows.",
-          fix: fixFor(model, release, path, false),
+          fix: fixFor(model, release, path),
           key: formatPath(path),
         };
       }

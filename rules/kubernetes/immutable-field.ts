@@ -1,12 +1,26 @@
 import { immutableChange } from "../../src/kubernetes/immutable.js";
 import type { KubeObject } from "../../src/kubernetes/object.js";
 import { formatPath, toJson } from "../../src/plan/format.js";
-import { at, textAt } from "../../src/plan/value.js";
-import { defineRule, severityIf, unchecked, willIf } from "../../src/rule/index.js";
+import { at, type Path, textAt } from "../../src/plan/value.js";
+import { defineRule, type Finding, severityIf, unchecked, willIf } from "../../src/rule/index.js";
 import { fieldPointer, objectsIn } from "../../src/rule/kubernetes.js";
 
 /** What makes two renders of one template differ where the real install need not. */
 const UNSTABLE = /\b(rand[A-Z]\w*|uuidv4|now|gen[A-Z]\w*|htpasswd|bcrypt)\b|\.Release\.(Revision|IsInstall|IsUpgrade)/;
+
+/** The provider plans a replacement for every other immutable field of a typed resource. */
+function ignoredSize(object: KubeObject, path: Path): Finding {
+  return {
+    impact: "silent",
+    title: `The claims of ${object.label} will keep their old storage size`,
+    at: fieldPointer(object, path),
+    why: "A claim template is immutable, so the provider never sends the change. The apply succeeds, and the next plan shows it again.",
+    fix: {
+      text: `Resize each existing claim with kubectl, then recreate the StatefulSet, which interrupts it: terraform apply -replace='${object.owner.address}'`,
+    },
+    key: `${object.kind} ${object.name}`,
+  };
+}
 
 export const immutableField = defineRule({
   id: "immutable-field",
@@ -27,10 +41,15 @@ export const immutableField = defineRule({
     }
     for (const [{ before }, object] of objectsIn(model)) {
       const { owner, source } = object;
-      // The provider plans a replacement for a typed resource, and force_new asks for one.
-      if (owner.action !== "update" || source.origin === "typed" || at(owner.after, "force_new") === true) continue;
+      // force_new asks for a replacement.
+      if (owner.action !== "update" || at(owner.after, "force_new") === true) continue;
+      if (source.origin === "typed" && object.kind !== "StatefulSet") continue;
       const old = before.withId(object.id).find((each) => each.owner === owner && !each.source.doubtful);
       const path = old && immutableChange(old, object);
+      if (source.origin === "typed") {
+        if (path?.at(-1) === "storage") yield ignoredSize(object, path);
+        continue;
+      }
       const chart = source.release && model.renders.get(source.release)?.chart;
       const mayBeGone =
         object.kind === "Job" && at(old?.body, "spec", "ttlSecondsAfterFinished") !== undefined && source.release;

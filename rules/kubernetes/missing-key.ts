@@ -1,6 +1,8 @@
+import type { Cluster } from "../../src/kubernetes/cluster.js";
 import type { KubeObject } from "../../src/kubernetes/object.js";
 import { requiredKeys, WORKLOADS } from "../../src/kubernetes/pods.js";
 import { dataMaps } from "../../src/kubernetes/strings.js";
+import { toJson } from "../../src/plan/format.js";
 import { nearest } from "../../src/plan/nearest.js";
 import { at, entriesAt, isUnknown, type Value } from "../../src/plan/value.js";
 import { lifecycleArgument } from "../../src/rule/expressions.js";
@@ -17,14 +19,25 @@ function ownMaps({ graph }: Model, holder: KubeObject): (Value | undefined)[] {
 }
 
 /** Whether something other than its own definition fills an object. */
-function isFilledElsewhere({ graph }: Model, holder: KubeObject): boolean {
+function isFilledElsewhere({ graph }: Model, { after }: Cluster, holder: KubeObject): boolean {
   const declaration = graph.declaration(holder.owner.address);
   const ignores = lifecycleArgument(declaration, "ignore_changes") !== undefined;
   const writeOnly = ["data_wo", "binary_data_wo"].some((name) => declaration?.argument(name));
   const annotated = entriesAt(holder.body, "metadata", "annotations").some(([key]) =>
     /replicat|reflect|inject|generat|sync|cert-manager|service-account/i.test(key),
   );
-  return ignores || writeOnly || annotated || !holder.checkable;
+  // An ExternalSecret, say, can merge keys into a Secret that it names.
+  const isNamedBy = ({ builtIn, body }: KubeObject): boolean =>
+    !builtIn && /Secret|Config/.test(String(at(body, "kind"))) && toJson(body).includes(`"${holder.name}"`);
+  const patched = at(holder.owner.after, "apply_only") === true;
+  return (
+    ignores ||
+    writeOnly ||
+    annotated ||
+    patched ||
+    !holder.checkable ||
+    after.within(String(holder.namespace)).some(isNamedBy)
+  );
 }
 
 export const missingKey = defineRule({
@@ -36,7 +49,7 @@ export const missingKey = defineRule({
 
   *check(model) {
     for (const [cluster, workload] of objectsIn(model, ...WORKLOADS)) {
-      for (const { kind, name, key, path } of requiredKeys(workload)) {
+      for (const { kind, name, key, path, mounted } of requiredKeys(workload)) {
         if (typeof name !== "string" || typeof key !== "string" || typeof workload.namespace !== "string") continue;
         const holder = cluster.after.find(kind, workload.namespace, name);
         if (holder?.owner.mode !== "managed") continue;
@@ -53,18 +66,19 @@ export const missingKey = defineRule({
         ];
         if (has(maps)) continue;
         const keys = maps.flatMap((map) => entriesAt(map).map(([each]) => each));
-        if (maps.some(isUnknown) || keys.length === 0 || isFilledElsewhere(model, holder)) {
+        if (maps.some(isUnknown) || keys.length === 0 || isFilledElsewhere(model, cluster, holder)) {
           yield unchecked(workload.owner.address, `Whether ${holder.label} will have the key "${key}" is not known.`);
           continue;
         }
         // Only a typed resource is known to show, and to remove, keys that something else has added.
         const certain =
           cluster.complete &&
+          !mounted &&
           holder.source.origin !== "chart" &&
           (holder.source.origin === "typed" || holder.owner.action === "create");
         yield {
           severity: severityIf(certain),
-          title: `${workload.kind === "Pod" ? "" : "The pods of "}${workload.label} ${willIf(certain)} not start without the key "${key}"`,
+          title: `${workload.kind === "Pod" ? "" : "The pods of "}${workload.label} ${willIf(certain)} ${mounted ? "get an empty folder in place of" : "not start without"} the key "${key}"`,
           at: fieldPointer(workload, path, undefined, key),
           related: [fieldPointer(holder, ["metadata", "name"], holder.label)],
           why: `${holder.label} has no such key. The nearest is "${nearest(key, keys)}".`,

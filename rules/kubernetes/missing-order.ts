@@ -3,7 +3,7 @@ import { definersOf } from "../../src/kubernetes/definitions.js";
 import type { Name } from "../../src/kubernetes/object.js";
 import { indexBy } from "../../src/plan/memo.js";
 import { applies, type Resource } from "../../src/plan/plan.js";
-import { at, type Path } from "../../src/plan/value.js";
+import { at, type Path, type Value } from "../../src/plan/value.js";
 import { defineRule, type Finding, type Model, type Outcome, severityIf, unchecked } from "../../src/rule/index.js";
 
 /** Something that an object needs, and that this apply creates. */
@@ -80,7 +80,11 @@ function fixFor(user: Resource, maker: Resource, typedNamespace: boolean): Findi
   return { text: "Make it wait:", hcl: `depends_on = [${name}]` };
 }
 
-function judge({ graph }: Model, { user, label, path, needed, makers, assumed }: Need): Outcome | undefined {
+function retries(settings: Value): boolean {
+  return Number(at(settings, "apply_retry_count")) > 1;
+}
+
+function judge({ graph, providers }: Model, { user, label, path, needed, makers, assumed }: Need): Outcome | undefined {
   const answers = makers.map((maker) => graph.waitsFor(user, maker));
   const [maker] = makers;
   if (!maker || answers.includes(true)) return undefined;
@@ -94,7 +98,8 @@ function judge({ graph }: Model, { user, label, path, needed, makers, assumed }:
   // Whoever orders an object before the release that could make its namespace counts on the namespace being there.
   if (backwards && assumed) return undefined;
   return {
-    severity: severityIf(backwards),
+    // The provider's retries usually outlast a race.
+    severity: !backwards && retries(providers.of(user).settings) ? "note" : severityIf(backwards),
     title: `${label[0]?.toUpperCase()}${label.slice(1)} ${backwards ? "will be created before" : "will race"} ${needed}`,
     at: { address: user.address, path, shallow: true },
     related: [{ address: maker.address, label: `creates ${needed}` }],

@@ -1,7 +1,8 @@
 import type { Contents } from "../../src/kubernetes/cluster.js";
-import { creates, type Resource } from "../../src/plan/plan.js";
+import type { KubeObject } from "../../src/kubernetes/object.js";
+import { creates, deletesObject, type Resource } from "../../src/plan/plan.js";
 import type { Path } from "../../src/plan/value.js";
-import { deletesObject, identityOf, successorOf } from "../../src/rule/identity.js";
+import { successorOf } from "../../src/rule/identity.js";
 import { defineRule, severityIf } from "../../src/rule/index.js";
 
 /** The resources that are certainly in a namespace, with where each says so. */
@@ -14,6 +15,13 @@ function* occupants(contents: Contents, name: string): Iterable<{ resource: Reso
   }
 }
 
+/** Whether Helm deletes an object of a chart, with its release or in an upgrade that lacks it. */
+function isDropped({ owner, id, source, isKept }: KubeObject, after: Contents): boolean {
+  if (source.doubtful || isKept) return false;
+  const isRendered = ![...after.unrendered].some(({ resource }) => resource === owner);
+  return deletesObject(owner) || (owner.action === "update" && isRendered && after.withId(id).length === 0);
+}
+
 export const namespaceDeleted = defineRule({
   id: "namespace-deleted",
   summary: "A namespace is deleted under objects that stay in the configuration.",
@@ -22,19 +30,25 @@ export const namespaceDeleted = defineRule({
 
   *check(model) {
     for (const { before, after } of model.clusters.all) {
-      for (const { owner, name, source } of before.ofType("Namespace")) {
-        if (typeof name !== "string" || source.origin === "chart" || !deletesObject(owner)) continue;
-        const kept = identityOf(model, owner, "after")?.name === name;
+      for (const namespace of before.ofType("Namespace")) {
+        const { owner, name, source } = namespace;
+        if (typeof name !== "string" || !(source.release ? isDropped(namespace, after) : deletesObject(owner)))
+          continue;
+        const kept = after.withId(namespace.id).some((each) => each.owner === owner);
+        const cause =
+          owner.action === "update"
+            ? `${owner.address} drops it from its chart`
+            : `The plan ${kept ? "replaces" : "destroys"} ${owner.address}`;
         const remade = kept || successorOf(model, owner) !== undefined;
         const severity = severityIf(model.providers.isCertain(owner));
         for (const { resource, label, path } of occupants(after, name)) {
-          if (resource.action === "forget" || (remade && creates(resource))) continue;
+          if (resource === owner || resource.action === "forget" || (remade && creates(resource))) continue;
           yield {
             severity,
             impact: resource.action === "no-op" ? "silent" : "apply",
             title: `Apply will delete namespace "${name}", which ${label} needs`,
             at: { address: resource.address, path, shallow: true },
-            why: `The plan ${kept ? "replaces" : "destroys"} ${owner.address}. Kubernetes deletes all that is in a namespace, and refuses anything new, whatever Terraform's state says.`,
+            why: `${cause}. Kubernetes deletes all that is in a namespace, and refuses anything new, whatever Terraform's state says.`,
             fix: { text: `Keep ${owner.address} as it is, or move or remove ${resource.address} in the same change.` },
             key: name,
           };

@@ -14,6 +14,11 @@ type Selector = [string, Value][];
 const ADDED =
   /^(job-name|controller-uid|pod-template-hash|controller-revision-hash|(statefulset|batch|apps)\.kubernetes\.io\/.*)$/;
 
+/** Labels by which a replicated application marks its own leader at run time. */
+const ELECTED = /(^|[-./_])(active|leader|role|master|primary|sealed|initialized)$/i;
+/** Endings that say what kind of thing a name is for, and not which. */
+const GENERIC_ENDING = /-(svc|service|headless|lb|deploy|deployment|app|server|v\d+)$/;
+
 function podLabels(workload: KubeObject): Value | undefined {
   return at(workload.body, ...(podPath(workload) ?? []), "metadata", "labels");
 }
@@ -53,9 +58,10 @@ function selected(contents: Contents, namespace: string, selector: Selector): Ku
   return fewest.find(fits) ?? workloads(contents, namespace, "").find(fits);
 }
 
-function hidesPods({ after }: Cluster, namespace: string): boolean {
+function hidesPods({ after, scripts }: Cluster, namespace: string): boolean {
   return (
     after.unreadable.length > 0 ||
+    scripts.length > 0 ||
     operatorIn(after, namespace) !== undefined ||
     after.releasesReaching(namespace).length > 0 ||
     after.releasesIn(namespace).some((release) => after.unrendered.has(release))
@@ -93,12 +99,25 @@ function judge({ external }: Model, cluster: Cluster, service: KubeObject, selec
       owner.address,
       `No workload in the plan has the pods that ${service.label} selects, and its namespace may hold more.`,
     );
-  const closest = closestTo(selector, candidates);
+  const lasting = selector.filter(([key]) => !ELECTED.test(key));
+  const electing = lasting.length > 0 && selected(cluster.after, namespace, lasting);
+  if (electing && selector.every(([key]) => !ELECTED.test(key) || at(podLabels(electing), key) === undefined))
+    return unchecked(
+      owner.address,
+      `${service.label} selects on a label that the pods of ${electing.label} may get at run time.`,
+    );
+  const stem = ({ name }: KubeObject): string => String(name).replace(GENERIC_ENDING, "");
+  // `api-redis` is a companion of `api`, whose own pods may come from elsewhere.
+  const isCompanion = (each: KubeObject): boolean => stem(each).startsWith(`${stem(service)}-`);
+  const closest = closestTo(
+    selector,
+    candidates.filter((each) => !isCompanion(each)),
+  );
   const meant = closest ?? candidates.find((each) => hasLabelOutsidePods(each, selector));
   if (!old && !meant)
     return unchecked(owner.address, `No workload in the plan has the labels that ${service.label} selects on.`);
 
-  const certain = isNew && closest !== undefined && String(closest.name).includes(String(service.name));
+  const certain = isNew && closest !== undefined && stem(closest) === stem(service);
   return {
     severity: severityIf(certain),
     title: `${service.label} ${willIf(certain)} select no pod`,

@@ -1,21 +1,22 @@
 import type { Contents } from "../../src/kubernetes/cluster.js";
 import type { KubeObject } from "../../src/kubernetes/object.js";
 import { applies } from "../../src/plan/plan.js";
-import { at } from "../../src/plan/value.js";
-import { identityOf } from "../../src/rule/identity.js";
-import { defineRule, type Model, severityIf } from "../../src/rule/index.js";
+import { at, isUnknown, type Value } from "../../src/plan/value.js";
+import { adopts, identityOf } from "../../src/rule/identity.js";
+import { defineRule, type Finding, type Model, severityIf, willIf } from "../../src/rule/index.js";
 import { fieldPointer, objectsIn } from "../../src/rule/kubernetes.js";
 
 /** Helm installs what is in `crds/` only if it is missing, and never owns it. */
-function isOwned({ source, checkable, owner }: KubeObject): boolean {
-  const adopts =
+function isInTemplates({ source }: KubeObject): boolean {
+  return !/(^|\/)crds\/(?!.*templates\/)/.test(source.template?.replace(/templates\/.*/, "templates/") ?? "");
+}
+
+function isOwned(object: KubeObject): boolean {
+  const { source, checkable, owner } = object;
+  const shares =
     at(owner.after, "take_ownership") === true ||
     (source.origin === "kubectl" && at(owner.after, "server_side_apply") === true);
-  return (
-    checkable &&
-    !adopts &&
-    !/(^|\/)crds\/(?!.*templates\/)/.test(source.template?.replace(/templates\/.*/, "templates/") ?? "")
-  );
+  return checkable && !shares && isInTemplates(object);
 }
 
 function had(before: Contents, { id, owner }: KubeObject): boolean {
@@ -31,9 +32,43 @@ function firstOwner({ graph }: Model, before: Contents, rivals: readonly KubeObj
   return rivals.slice(0, 50).filter(isOwned).sort(order)[0];
 }
 
-/** Helm adopts an object that is annotated with the name of the release. */
-function namesRelease(object: KubeObject): boolean {
-  return object.annotation("meta.helm.sh/release-name") !== undefined;
+/** Helm adopts an object that is annotated and labelled as one of the release's own. */
+function isHandedTo({ source: { release } }: KubeObject, object: KubeObject): boolean {
+  const may = (value: Value | undefined, wanted: Value): boolean =>
+    isUnknown(value) || isUnknown(wanted) ? value !== undefined : value === wanted;
+  return (
+    release !== undefined &&
+    may(object.annotation("meta.helm.sh/release-name"), release.name) &&
+    may(object.annotation("meta.helm.sh/release-namespace"), release.namespace) &&
+    may(at(object.body, "metadata", "labels", "app.kubernetes.io/managed-by"), "Helm")
+  );
+}
+
+/** A resource that would create what a release still holds, and drops in this apply. */
+function* handovers(model: Model): Iterable<Finding> {
+  for (const [{ before, after }, object] of objectsIn(model)) {
+    const { owner, id, source } = object;
+    if (owner.action !== "create" || owner.importing || source.release || adopts(owner)) continue;
+    const held = before.withId(id).find((each) => each.source.release && !each.source.doubtful && isInTemplates(each));
+    if (!held || after.withId(id).some((each) => each.owner === held.owner && each.checkable)) continue;
+    const first = model.graph.waitsFor(held.owner, owner) === true;
+    if (!held.isKept && !first && (held.owner.action === "delete" || model.graph.waitsFor(owner, held.owner) !== false))
+      continue;
+    const certain = (first || held.isKept) && model.providers.isCertain(held.owner);
+    yield {
+      severity: severityIf(certain),
+      title: `Apply ${willIf(certain)} fail to create ${object.label}, which a release still holds`,
+      at: fieldPointer(object, ["metadata", "name"]),
+      related: [{ address: held.owner.address, label: "has it now" }],
+      why: `${held.owner.address} ${held.isKept ? "leaves it in the cluster" : `deletes it only when it is upgraded, and ${first ? "waits for" : "races"} ${owner.address}`}.`,
+      fix: {
+        text: held.isKept
+          ? `Import it as ${owner.address}.`
+          : `Give the new object another name, or have it wait for ${held.owner.address} with depends_on and no reference the other way.`,
+      },
+      key: id,
+    };
+  }
 }
 
 export const twoOwners = defineRule({
@@ -43,17 +78,19 @@ export const twoOwners = defineRule({
   impact: "apply",
 
   *check(model) {
+    yield* handovers(model);
     for (const [{ before, after }, object] of objectsIn(model)) {
       const rivals = after.withId(object.id);
       if (rivals.length < 2 || !isOwned(object)) continue;
       const first = firstOwner(model, before, rivals);
       if (!first || first.owner === object.owner || !(first.source.release || object.source.release)) continue;
       if (identityOf(model, first.owner, "after")?.key === identityOf(model, object.owner, "after")?.key) continue;
+      if (isHandedTo(object, first)) continue;
       const fails =
         applies(object.owner) && !had(before, object) && object.source.origin !== "kubectl" && !object.owner.importing;
       const inTheWay = first.source.origin !== "kubectl" || had(before, first);
       yield {
-        severity: severityIf(fails && inTheWay && ![first, object].some(namesRelease)),
+        severity: severityIf(fails && inTheWay && !isHandedTo(first, object)),
         impact: fails ? "apply" : "silent",
         title: `${object.label} has two owners${fails ? ", and the second will fail to create it" : ", which will overwrite each other"}`,
         at: fieldPointer(object, ["metadata", "name"], undefined, String(object.name)),

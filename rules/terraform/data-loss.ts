@@ -2,10 +2,10 @@ import * as z from "zod";
 import { formatPath, toJson } from "../../src/plan/format.js";
 import { maskAt } from "../../src/plan/mask.js";
 import { indexBy, once } from "../../src/plan/memo.js";
-import type { Resource } from "../../src/plan/plan.js";
+import { deletesObject, type Resource } from "../../src/plan/plan.js";
 import { at, type Path, textAt } from "../../src/plan/value.js";
 import { STATEFUL } from "../../src/rule/cloud.js";
-import { deletesObject, identityOf, successorOf } from "../../src/rule/identity.js";
+import { identityOf, successorOf } from "../../src/rule/identity.js";
 import { defineRule, listed, type Model, type Severity } from "../../src/rule/index.js";
 import { areNeighbours } from "../../src/rule/positions.js";
 
@@ -19,7 +19,21 @@ function isReplica({ before }: Resource): boolean {
   );
 }
 
+/** Replacing a release uninstalls it first. */
+function heldByRelease({ clusters }: Model, resource: Resource): string | undefined {
+  const held = ["Namespace", "PersistentVolumeClaim"]
+    .flatMap((kind) => clusters.of(resource)?.before.ofType(kind) ?? [])
+    .filter(({ owner, isKept, source }) => owner === resource && !isKept && !source.doubtful);
+  return (
+    listed(
+      held.map(({ label }) => label),
+      3,
+    ) || undefined
+  );
+}
+
 function subjectOf(model: Model, resource: Resource, types: string[]): string | undefined {
+  if (resource.type === "helm_release" && !types.includes(resource.type)) return heldByRelease(model, resource);
   const identity = identityOf(model, resource, "before");
   if (identity?.object && KINDS.has(identity.object.type)) return identity.label;
   if (isReplica(resource)) return undefined;

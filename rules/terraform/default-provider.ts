@@ -22,26 +22,34 @@ interface Suspicion {
   readonly likely: "always" | "when new" | "never";
 }
 
+/** The resources and data sources of each provider. */
+type Users = ReadonlyMap<Declaration, readonly Declaration[]>;
+
 function nameOf({ name }: Declaration): string {
   return name.slice("provider.".length);
 }
 
-function namesake({ blocks, aliases }: Fallback, used: ReadonlySet<Declaration | undefined>): Suspicion | undefined {
+function namesake({ blocks, aliases }: Fallback, users: Users): Suspicion | undefined {
   const block = blocks.at(-1);
   const words = block?.kind === "module" ? block.name.split(/[._-]/) : [];
-  const alias = aliases.find((each) => !used.has(each) && words.includes(each.name.split(".")[2] ?? ""));
+  const alias = aliases.find((each) => !users.has(each) && words.includes(each.name.split(".")[2] ?? ""));
   if (!block || !alias) return undefined;
   const why = `It is given no provider, and nothing uses ${nameOf(alias)}, which it is named after.`;
   return { block, meant: nameOf(alias), why, likely: "always" };
 }
 
-function unconfigured({ blocks, provider: { name, declaration }, aliases }: Fallback): Suspicion | undefined {
+function unconfigured(
+  { blocks, provider: { name, declaration }, aliases }: Fallback,
+  users: Users,
+): Suspicion | undefined {
   const block = blocks.at(-1);
   const isConfigured = declaration && (hasSettings(declaration) || (blocks.length === 1 && declaration.exact));
   // Other providers are commonly configured through the environment, with an alias for a second region.
   if (!block || isConfigured || !CLUSTER_PROVIDERS.has(name)) return undefined;
   const why = `Only ${listed(aliases.map(nameOf))} ${aliases.length > 1 ? "are" : "is"} configured, so the default goes wherever the environment points.`;
-  return { block, meant: nameOf(aliases[0]), why, likely: "when new" };
+  // An alias that serves only the root module's own resources is a second cluster, beside the modules' one.
+  const isAside = blocks.length > 1 && aliases.every((alias) => users.get(alias)?.every(({ module }) => !module.call));
+  return { block, meant: nameOf(aliases[0]), why, likely: isAside ? "never" : "when new" };
 }
 
 /** A module that is given only an alias still inherits the default, and so does all that is in it. */
@@ -72,7 +80,7 @@ export const defaultProvider = defineRule({
       ({ name }) => name.split(".")[1],
     );
     if (aliased.size === 0) return;
-    const used = new Set(graph.declarations("resource", "data").map((each) => graph.dependencies.providerOf(each)));
+    const users = indexBy(graph.declarations("resource", "data"), (each) => graph.dependencies.providerOf(each));
     const reported = new Set<string>();
     for (const resource of resources) {
       const provider = providers.of(resource);
@@ -82,7 +90,7 @@ export const defaultProvider = defineRule({
       const blocks: Fallback["blocks"] = [own, ...own.module.calls];
       if (blocks.some((block) => providersGivenTo(block).includes(name))) continue;
       const fallback = { blocks, provider, aliases };
-      const suspicion = namesake(fallback, used) ?? unconfigured(fallback) ?? bypassed(fallback);
+      const suspicion = namesake(fallback, users) ?? unconfigured(fallback, users) ?? bypassed(fallback);
       if (!suspicion || reported.has(`${suspicion.block.address} ${name}`)) continue;
       const { block, meant, why, likely } = suspicion;
       reported.add(`${block.address} ${name}`);

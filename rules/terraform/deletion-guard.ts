@@ -1,7 +1,6 @@
 import { indexBy } from "../../src/plan/memo.js";
-import type { Resource } from "../../src/plan/plan.js";
+import { deletesObject, type Resource } from "../../src/plan/plan.js";
 import { at, type Path, textAt } from "../../src/plan/value.js";
-import { deletesObject } from "../../src/rule/identity.js";
 import { defineRule, type Finding, severityIf, unchecked, willIf } from "../../src/rule/index.js";
 
 const SWITCHES = ["deletion_protection", "deletion_protection_enabled", "enable_deletion_protection"];

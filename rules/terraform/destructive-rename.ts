@@ -1,17 +1,8 @@
-import { hclString } from "../../src/plan/format.js";
-import type { Resource } from "../../src/plan/plan.js";
-import { deletesObject, type Identity, identityOf, movedBlock, successorOf } from "../../src/rule/identity.js";
+import { deletesObject, type Resource } from "../../src/plan/plan.js";
+import { type Identity, identityOf, importBlock, movedBlock, successorOf } from "../../src/rule/identity.js";
 import { defineRule, type Finding, type Model, severityIf, willIf } from "../../src/rule/index.js";
 import { moveFor } from "../../src/rule/moves.js";
 import { areNeighbours } from "../../src/rule/positions.js";
-
-function importId({ type }: Resource, { object, label, name }: Identity): string {
-  if (!object) return type === "helm_release" ? label.slice('release "'.length, -1) : name;
-  const { namespace, kind, source } = object;
-  if (type === "kubectl_manifest") return [source.apiVersion, kind, name, namespace].filter(Boolean).join("//");
-  if (type !== "kubernetes_manifest") return namespace ? `${namespace}/${name}` : name;
-  return `apiVersion=${source.apiVersion},kind=${kind},${namespace ? `namespace=${namespace},` : ""}name=${name}`;
-}
 
 function fixFor(model: Model, old: Resource, next: Resource, identity: Identity, certain: boolean): Finding["fix"] {
   if (old.type === next.type && next.action === "create") {
@@ -26,7 +17,7 @@ function fixFor(model: Model, old: Resource, next: Resource, identity: Identity,
     };
   }
   const imports = next.action === "create" && !next.importing;
-  const imported = `import {\n  to = ${next.address}\n  id = ${hclString(importId(next, identity))}\n}`;
+  const imported = importBlock(next, identity);
   // A removed block names a whole resource, and never one that is still declared.
   if (model.graph.declaration(old.address)) {
     const forget = `Have Terraform forget the old address with: terraform state rm '${old.address}'`;

@@ -1,7 +1,8 @@
 import { creates, type Resource } from "../../src/plan/plan.js";
 import { at, equal, type Value } from "../../src/plan/value.js";
-import { adopts, claimsIn, identityOf } from "../../src/rule/identity.js";
-import { defineRule, type Model, severityIf, willIf } from "../../src/rule/index.js";
+import { adopts, claimsIn, identityOf, importBlock } from "../../src/rule/identity.js";
+import { defineRule, type Finding, type Model, severityIf, willIf } from "../../src/rule/index.js";
+import { fieldPointer, objectsIn } from "../../src/rule/kubernetes.js";
 
 /** Server-side apply under a field manager of its own is how one resource patches another's object. */
 function isPatch({ type, after }: Resource): boolean {
@@ -27,6 +28,32 @@ function providerAdvice({ providers }: Model, first: Resource, second: Resource)
     : "";
 }
 
+/** A namespace that is declared only now, though the state has objects in it, as create_namespace leaves it. */
+function* occupiedNamespaces(model: Model): Iterable<Finding> {
+  for (const [{ before }, namespace] of objectsIn(model, "Namespace")) {
+    const { owner, name, label, source } = namespace;
+    if (owner.action !== "create" || owner.importing || adopts(owner) || source.release || typeof name !== "string")
+      continue;
+    const stays = ({ action }: Resource): boolean => action === "no-op" || action === "update";
+    const occupant = [
+      ...before.releasesIn(name).flatMap((each) => (each.namespace === name ? each.resource : [])),
+      ...before
+        .within(name)
+        .flatMap((each) => (each.namespace === name && each.builtIn && each.checkable ? each.owner : [])),
+    ].find(stays);
+    const isRenamed = before.find("Namespace", "", name)?.owner.action === "delete";
+    if (!occupant || isRenamed || model.providers.unknownSetting(model.providers.of(owner))) continue;
+
+    yield {
+      title: `Apply will fail to create ${label}, which exists already`,
+      at: fieldPointer(namespace, ["metadata", "name"]),
+      related: [{ address: occupant.address, label: "is in it now" }],
+      why: `${occupant.address} is in that namespace before the apply.`,
+      fix: { text: "Import it in the root module:", hcl: importBlock(owner, { object: namespace, label, name }) },
+    };
+  }
+}
+
 export const duplicateName = defineRule({
   id: "duplicate-name",
   summary: "Two resources claim one real name.",
@@ -34,6 +61,7 @@ export const duplicateName = defineRule({
   impact: "apply",
 
   *check(model) {
+    yield* occupiedNamespaces(model);
     for (const [key, claims] of claimsIn(model)) {
       if (claims.length < 2) continue;
       const holds = (resource: Resource): boolean => identityOf(model, resource, "before")?.key === key;

@@ -1,8 +1,8 @@
 import type { Declaration } from "../../src/graph/configuration.js";
 import { once } from "../../src/plan/memo.js";
-import type { Resource } from "../../src/plan/plan.js";
+import { deletesObject, type Resource } from "../../src/plan/plan.js";
 import { lifecycleArgument } from "../../src/rule/expressions.js";
-import { adopts, deletesObject, type Identity, identityOf } from "../../src/rule/identity.js";
+import { adopts, type Identity, identityOf } from "../../src/rule/identity.js";
 import { defineRule, type Finding, severityIf, willIf } from "../../src/rule/index.js";
 
 function statesIt(declaration: Declaration): boolean {

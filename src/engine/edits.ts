@@ -3,7 +3,7 @@ import { movesIn } from "../graph/moves.js";
 
 import type { Place } from "../graph/trace.js";
 import { hasOtherUses } from "../graph/uses.js";
-import { escapeCommas, hasBareComma } from "../helm/escape.js";
+import { commaEscapingHcl, escapeCommas, hasBareComma } from "../helm/escape.js";
 import { hclString } from "../plan/format.js";
 import { cached } from "../plan/memo.js";
 import { eachLeaf } from "../plan/value.js";
@@ -65,14 +65,21 @@ function escapeEdit(subject: Subject, place: Place, from: string | undefined): T
   }
   const wraps =
     from !== undefined && !from.includes("\\") && !textOf(range).startsWith("<<") && isEvaluatedOnce(subject, place);
-  return wraps ? { range, text: `replace(${textOf(range)}, ",", "\\\\,")` } : undefined;
+  // Another environment may give a variable a value whose commas are escaped.
+  const inputs = subject.graph.dependencies.valuePaths(
+    subject.graph.dependencies.inputs(place.module, exact.expression),
+  );
+  const varies = [...inputs.keys()].some(({ kind, module }) => kind === "variable" && !module.call);
+  return wraps ? { range, text: commaEscapingHcl(textOf(range), varies) } : undefined;
 }
 
 function typeEdit(subject: Subject, { address, path = [] }: Pointer): TextEdit | undefined {
   const [place] = subject.graph.trace(address, path);
-  const typed = subject.graph.trace(address, [...path.slice(0, -1), "type"])[0]?.exact;
-  if (!place?.exact || typed || !(place.exact.expression.kind === "literal" || isEvaluatedOnce(subject, place)))
-    return undefined;
+  const [name, typed] = ["name", "type"].map(
+    (member) => subject.graph.trace(address, [...path.slice(0, -1), member])[0]?.exact,
+  );
+  const isAlwaysTheSame = [name, place?.exact].every((each) => each?.expression.kind === "literal");
+  if (!place?.exact || typed || !(isAlwaysTheSame || isEvaluatedOnce(subject, place))) return undefined;
   const { range } = place;
   const { text } = range.file;
   const before = text.slice(text.lastIndexOf("\n", range.start) + 1, range.start);

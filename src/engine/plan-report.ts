@@ -7,7 +7,7 @@ import { isBlank } from "../plan/value.js";
 import type { Secrets } from "../redact/secrets.js";
 import type { Change, PlanReport, Summary } from "../report/schema.js";
 import { addSummaries } from "../report/tally.js";
-import { listed } from "../rule/index.js";
+import { listed, type Rule } from "../rule/index.js";
 import type { Subject } from "./analyse.js";
 import { shownPath } from "./locate.js";
 import { reportedRoutes } from "./routes.js";
@@ -73,6 +73,23 @@ function bearingDrift({ drift, changes, relevant }: Plan): Drift[] {
   );
 }
 
+/** A pull request can change the configuration too, so the report says which rules it silences. */
+function settingNotices({ config }: Subject, rules: readonly Rule[]): string[] {
+  const having = (test: (setting: string, rule: Rule) => boolean): string =>
+    listed(
+      rules.filter((rule) => test(config.severityOf(rule) ?? rule.severity, rule)).map(({ id }) => id),
+      Infinity,
+    );
+  const off = having((setting) => setting === "off");
+  const lowered = having(
+    (setting, { severity }) => setting !== severity && (setting === "note" || setting === "warning"),
+  );
+  return [
+    off && `The configuration turns off ${off}.`,
+    lowered && `The configuration lowers the severity of ${lowered}.`,
+  ].filter(Boolean);
+}
+
 function noticesOf({ plan, graph, root, wantsSources }: Subject): string[] {
   const { missing, staleFiles, files } = graph.configuration;
   const names = (paths: Iterable<string>): string => listed([...paths].map(shownPath));
@@ -92,7 +109,7 @@ function noticesOf({ plan, graph, root, wantsSources }: Subject): string[] {
 }
 
 /** Call this after the findings are located, which is when stale sources come to light. */
-export function planReport(subject: Subject, secrets: Secrets): PlanReport {
+export function planReport(subject: Subject, rules: readonly Rule[], secrets: Secrets): PlanReport {
   const { plan, releases } = subject;
   const listable = ({ action, mode, importing, previousAddress }: Resource): unknown =>
     mode !== "ephemeral" && (action !== "no-op" || importing || previousAddress);
@@ -101,7 +118,7 @@ export function planReport(subject: Subject, secrets: Secrets): PlanReport {
     input: plan.input,
     status: statusOf(plan),
     terraformVersion: plan.terraformVersion,
-    notices: noticesOf(subject).map((notice) => secrets.prose(notice)),
+    notices: [...noticesOf(subject), ...settingNotices(subject, rules)].map((notice) => secrets.prose(notice)),
     summary: summaryOf(plan),
     changes: plan.changes.filter(listable).map((resource) => toChange(resource, releases, secrets)),
     outputs: diffOutputs(plan.outputs, secrets),

@@ -1,4 +1,5 @@
 import type { Providers } from "../graph/providers.js";
+import type { Chart } from "../helm/chart.js";
 import { ChartFinder, type ChartOptions } from "../helm/find-chart.js";
 import { manifestOf } from "../helm/output.js";
 import type { Release, Releases } from "../helm/release.js";
@@ -6,9 +7,10 @@ import { type Capabilities, type Render, Renderer } from "../helm/render.js";
 import { CURRENT_MINOR, servedApis } from "../kubernetes/apis.js";
 import type { Cluster } from "../kubernetes/cluster.js";
 import type { Clusters } from "../kubernetes/clusters.js";
-import { apisDefinedBy } from "../kubernetes/extract.js";
+import { apisDefinedBy, sentObjects } from "../kubernetes/extract.js";
+import { nonStrings } from "../kubernetes/strings.js";
 import { cached } from "../plan/memo.js";
-import { at, textAt } from "../plan/value.js";
+import { at, equal, mapLeaves, textAt } from "../plan/value.js";
 
 export interface RenderOptions extends ChartOptions {
   readonly charts: boolean;
@@ -131,8 +133,21 @@ export class Renders {
       versionKnown: minor !== undefined,
     };
     this.count.started++;
-    const render = await this.renderer.render(release, chart, capabilities);
+    const render = await this.withStrings(release, chart, capabilities);
     this.options.progress?.(`Rendering charts: ${++this.count.done} of ${this.count.started}`);
     return render;
+  }
+
+  /** Whether a string would mend a mistyped field depends on how the chart prints it, so that is rendered too. */
+  private async withStrings(release: Release, chart: Chart, capabilities: Capabilities): Promise<Render> {
+    const render = await this.renderer.render(release, chart, capabilities);
+    if (render.state !== "rendered") return render;
+    const mistyped = sentObjects(release, render).flatMap(nonStrings);
+    if (mistyped.length === 0) return render;
+    const tree = mapLeaves(release.values.tree, (leaf) =>
+      mistyped.some(({ value }) => equal(value, leaf)) ? String(leaf) : leaf,
+    );
+    const other = await this.renderer.render(release, chart, capabilities, tree);
+    return other.state === "rendered" ? { ...render, withStrings: other.objects } : render;
   }
 }

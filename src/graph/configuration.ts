@@ -71,6 +71,13 @@ export class Declaration {
     );
   }
 
+  get hasProvisioner(): boolean {
+    return (
+      at(this.planned, "provisioners") !== undefined ||
+      (this.written?.body.blocks.some(({ type }) => type === "provisioner") ?? false)
+    );
+  }
+
   isTrue(name: string): boolean {
     const expression = this.argument(name);
     return expression?.kind === "literal" && String(expression.value) === "true";

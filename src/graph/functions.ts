@@ -41,7 +41,7 @@ const TAKE_UNKNOWNS: Record<string, Implementation> = {
   yamlencode: (value) => derived(value, { encodes: value }),
   jsonencode: (value) => {
     // JavaScript puts keys that are integers in its own order.
-    if (unknownIn(value) || /[{,]"\d+":/.test(toJson(value))) return derived(value, { encodes: value });
+    if (unknownIn(value) || /[{,]"\d+":/.test(toJson(value))) return derived(value, { encodes: value, json: true });
     return toJson(sorted(value)).replace(/[<>&\u2028\u2029]/g, unicodeEscape);
   },
   format: (pattern, ...args) => (isUnknown(pattern) ? opaque(pattern) : format(asText(pattern), args)),

@@ -1,11 +1,15 @@
 import { execFile } from "node:child_process";
 import { availableParallelism, devNull } from "node:os";
 import pLimit from "p-limit";
+import type { Value } from "../plan/value.js";
 
 export type Result =
   | { readonly state: "ok"; readonly stdout: string }
   | { readonly state: "failed"; readonly stderr: string }
   | { readonly state: "missing" | "timeout" };
+
+/** Renders one release with some values. */
+export type Run = (values: Value, ...flags: string[]) => Promise<Result>;
 
 const limit = pLimit(availableParallelism());
 

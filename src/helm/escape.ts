@@ -27,3 +27,8 @@ export function setName(path: Path): string {
     )
     .join("");
 }
+
+/** An HCL expression that escapes the commas of another. The longer form leaves alone those that are escaped already. */
+export function commaEscapingHcl(expression: string, mayBeEscaped: boolean): string {
+  return `replace(${expression}, ${mayBeEscaped ? String.raw`"/\\\\?,/"` : '","'}, "\\\\,")`;
+}

@@ -80,10 +80,15 @@ export function integersFromSet({ values }: Release): string[] {
   return integers;
 }
 
-/** Undoes what passing through stdin did to the long integers of `set`, which the real install prints whole. */
+/** Undoes what passing through stdin did to the integers of `set`, which the real install prints whole and `%d` accepts. */
 export function withWholeIntegers(release: Release, output: string): string {
-  return integersFromSet(release).reduce(
-    (text, digits) => (digits.length > 6 ? text.replaceAll(printedAsFloat(Number(digits)), digits) : text),
-    output,
-  );
+  const integers = integersFromSet(release);
+  return integers
+    .reduce(
+      (text, digits) => (digits.length > 6 ? text.replaceAll(printedAsFloat(Number(digits)), digits) : text),
+      output,
+    )
+    .replace(/%!d\(float64=( *-?\d+)\)/g, (all, digits: string) =>
+      integers.includes(String(BigInt(digits))) ? digits : all,
+    );
 }

@@ -1,15 +1,15 @@
 import { toJson, unicodeEscape } from "../plan/format.js";
 import { HOLE, textWithHoles } from "../plan/holes.js";
 import { cached } from "../plan/memo.js";
-import { at, isMap, isUnknown, mapLeaves, type Path, type Value } from "../plan/value.js";
+import { at, isUnknown, mapLeaves, type Path, type Value } from "../plan/value.js";
 import type { Chart } from "./chart.js";
-import { errorLines, type Result, runHelm } from "./command.js";
-import { copy } from "./entries.js";
+import { errorLines, type Result, type Run, runHelm } from "./command.js";
+
 import { certainError } from "./failure.js";
 import { NO_HELM, type Obstacle } from "./find-chart.js";
-import { parseOutput, type Rendered, withoutHooks, withWholeIntegers } from "./output.js";
+import { integersFromSet, parseOutput, type Rendered, withoutHooks, withWholeIntegers } from "./output.js";
 import { isValidReleaseName, type Release } from "./release.js";
-import { type UnreadKey, unreadCandidates } from "./unread.js";
+import { confirmUnread, type UnreadKey, unreadCandidates } from "./unread.js";
 
 /** What Helm is told about the cluster. */
 export interface Capabilities {
@@ -28,6 +28,8 @@ export type Render =
       /** False where a value that is unknown until apply may decide which objects there are. */
       readonly settled: boolean;
       readonly unreadKeys: readonly UnreadKey[];
+      /** What the chart makes if the values that it printed as booleans or numbers, where strings belong, are strings. */
+      readonly withStrings?: readonly Rendered[];
     }
   | { readonly state: "failed"; readonly chart: Chart; readonly error: readonly string[] }
   | ({ readonly state: "unavailable"; readonly chart?: Chart; readonly quiet?: boolean } & Obstacle);
@@ -42,7 +44,12 @@ export class Renderer {
 
   constructor(private readonly seconds: number) {}
 
-  async render(release: Release, chart: Chart, capabilities: Capabilities): Promise<Render> {
+  async render(
+    release: Release,
+    chart: Chart,
+    capabilities: Capabilities,
+    tree: Value = release.values.tree,
+  ): Promise<Render> {
     const { name, values, attributes } = release;
     if (values.failed || (typeof name === "string" && !isValidReleaseName(name))) {
       return {
@@ -62,18 +69,15 @@ export class Renderer {
     if (release.resource.action === "update" && at(attributes, "reuse_values") === true) {
       return unavailable("reuse_values keeps values that only the cluster has", "Set reuse_values = false.", chart);
     }
-    const run = (tree: Value, ...flags: string[]): Promise<Result> =>
-      this.run(release, chart, capabilities, tree, flags);
+    const run: Run = (given, ...flags) => this.run(release, chart, capabilities, given, flags);
     const unknowns: Path[] = [];
-    const filled = mapLeaves(values.tree, (leaf, path) =>
+    const filled = mapLeaves(tree, (leaf, path) =>
       isUnknown(leaf) ? textWithHoles(leaf).replaceAll(HOLE, `${HOLE}${unknowns.push(path)}`) : leaf,
     );
     // An unknown value is tried as a string and as false. What both renders share does not depend on it.
     const other =
       unknowns.length > 0
-        ? mapLeaves(values.tree, (leaf) =>
-            isUnknown(leaf) ? textWithHoles(leaf) !== HOLE && textWithHoles(leaf) : leaf,
-          )
+        ? mapLeaves(tree, (leaf) => (isUnknown(leaf) ? textWithHoles(leaf) !== HOLE && textWithHoles(leaf) : leaf))
         : undefined;
 
     const attempt = async (flags: string[]): Promise<[Result, string[]]> => {
@@ -116,7 +120,14 @@ export class Renderer {
         chart,
       );
 
-    const objects = parseOutput(withWholeIntegers(release, result.stdout));
+    const output = withWholeIntegers(release, result.stdout);
+    if (/%!\w\(float64=/.test(output) && integersFromSet(release).length > 0)
+      return unavailable(
+        "its chart prints an integer from set as the float that a render gets",
+        "Turn on the provider's manifest experiment.",
+        chart,
+      );
+    const objects = parseOutput(output);
     if (!objects)
       return unavailable("its render holds YAML that tfplan-lint cannot read", "Check it with helm template.", chart);
     const { stdout } = result;
@@ -125,11 +136,11 @@ export class Renderer {
     const settled =
       unknowns.every((_, index) => printed(index)) ||
       (other !== undefined && sameOutput(result, await run(other, ...flags)));
-    const unreadKeys = await this.confirmUnread(
+    const unreadKeys = await confirmUnread(
       unreadCandidates(chart, filled, values.items.map(({ text }) => text).join("\n")),
       filled,
       stdout,
-      (tree, ...more) => run(tree, ...flags, ...more),
+      (given, ...more) => run(given, ...flags, ...more),
     );
     return { state: "rendered", objects, chart, settled, unreadKeys };
   }
@@ -157,33 +168,6 @@ export class Renderer {
     // YAML takes these characters for line ends or refuses them, unless they are escaped.
     const stdin = toJson(tree).replace(/[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]/g, unicodeEscape);
     return cached(this.runs, JSON.stringify([args, stdin]), () => runHelm(args, this.seconds, stdin));
-  }
-
-  private async confirmUnread(
-    candidates: UnreadKey[],
-    tree: Value,
-    output: string,
-    run: (tree: Value, ...flags: string[]) => Promise<Result>,
-  ): Promise<UnreadKey[]> {
-    const confirmed: UnreadKey[] = [];
-    for (const candidate of candidates.slice(0, 10)) {
-      const without = copy(tree);
-      const parent = at(without, ...candidate.path.slice(0, -1));
-      if (isMap(parent)) delete parent[candidate.path.at(-1) ?? ""];
-      // The flag changes nothing, but makes it a run of its own.
-      const [changed, repeated] = await Promise.all([run(without), run(tree, "--debug=false")]);
-      if (changed.state !== "ok" || repeated.state !== "ok") continue;
-      // Lines that differ between two equal runs hold random values.
-      const [lines, changedLines, repeatedLines] = [output, changed.stdout, repeated.stdout].map((text) =>
-        text.split("\n"),
-      ) as [string[], string[], string[]];
-      if (
-        lines.length === changedLines.length &&
-        lines.every((line, i) => line === changedLines[i] || line !== repeatedLines[i])
-      )
-        confirmed.push(candidate);
-    }
-    return confirmed;
   }
 }
 

@@ -1,6 +1,8 @@
 import { isTypo, nearest } from "../plan/nearest.js";
-import { at, entriesAt, isBlank, isMap, listAt, type Path, textAt, type Value } from "../plan/value.js";
+import { at, entriesAt, isBlank, isMap, listAt, type Path, textAt, type Value, type ValueMap } from "../plan/value.js";
 import type { Chart } from "./chart.js";
+import type { Result, Run } from "./command.js";
+import { copy } from "./entries.js";
 
 /** A key that the chart neither declares nor names, beside a real key that it resembles. */
 export interface UnreadKey {
@@ -73,4 +75,35 @@ export function unreadCandidates(chart: Chart, values: Value, written: string): 
     named.filter((path) => path.includes(key)).length;
 
   return search(values, [chart.yaml("values.yaml")], [], []);
+}
+
+/** Those that change nothing in the render, where the key that was meant would. */
+export async function confirmUnread(
+  candidates: UnreadKey[],
+  tree: Value,
+  output: string,
+  run: Run,
+): Promise<UnreadKey[]> {
+  const confirmed: UnreadKey[] = [];
+  for (const candidate of candidates.slice(0, 10)) {
+    const { path, meant } = candidate;
+    const [without, renamed] = [false, true].map((rename) => {
+      const changed = copy(tree);
+      const parent = at(changed, ...path.slice(0, -1)) as ValueMap;
+      if (rename) parent[meant] = at(tree, ...path) ?? null;
+      delete parent[path.at(-1) ?? ""];
+      return changed;
+    }) as [Value, Value];
+    // The flag changes nothing, but makes it a run of its own.
+    const [dropped, moved, repeated] = await Promise.all([run(without), run(renamed), run(tree, "--debug=false")]);
+    if (repeated.state !== "ok") continue;
+    const [lines, again] = [output.split("\n"), repeated.stdout.split("\n")];
+    // Lines that differ between two equal runs hold random values.
+    const isSame = (result: Result): boolean => {
+      const others = result.state === "ok" ? result.stdout.split("\n") : [];
+      return others.length === lines.length && lines.every((line, i) => line === others[i] || line !== again[i]);
+    };
+    if (isSame(dropped) && !isSame(moved)) confirmed.push(candidate);
+  }
+  return confirmed;
 }

@@ -91,7 +91,8 @@ export function currentApi(kind: string): string | undefined {
 export function hasNoNamespace(apiVersion: string, kind: string): boolean {
   return isBuiltIn(apiVersion)
     ? byKind.get(kind)?.namespaced === false || kind === "PodSecurityPolicy"
-    : /^Cluster(Issuer|SecretStore|Policy)$|Class$/.test(kind);
+    : /^Cluster(Issuer|SecretStore|ExternalSecret|Policy)$|Class(Params)?$/.test(kind) ||
+        groupOf(apiVersion) === "karpenter.sh";
 }
 
 export function removedIn(apiVersion: string, kind: string): number | undefined {

@@ -66,7 +66,13 @@ function judgePort(service: KubeObject, { port }: Route): Verdict {
   const field = /^\d+$/.test(String(port)) ? "port" : "name";
   const offered = ports.map((each) => at(each, field) ?? null);
   if (offered.some((each) => String(each) === String(port)) && !isUnknown(port)) return { state: "found", service };
-  if (isUnknown(port) || isUnknown(at(spec, "ports")) || unknownIn(offered) || service.source.doubtful) {
+  if (
+    isUnknown(port) ||
+    isUnknown(at(spec, "ports")) ||
+    unknownIn(offered) ||
+    service.source.doubtful ||
+    (service.mayBePatch && ports.length === 0)
+  ) {
     return undecided(`The ports of ${service.label}, or the one asked for, are not known until apply.`);
   }
   return { state: "wrong-port", service, ports };
@@ -156,7 +162,8 @@ export function judgeBackend(cluster: Cluster, route: Route, external: External)
     contents.releasesReaching(namespace),
   );
   const [visitor] = visitors;
-  const whole = unrendered.length === 0 && !visitor && !operator && !route.object.source.doubtful;
+  const [script] = cluster.scripts;
+  const whole = unrendered.length === 0 && !visitor && !script && !operator && !route.object.source.doubtful;
   const by = removal(cluster, namespace, name);
   if (by && !(operator && operator.owner.action === "create"))
     return { state: "missing", certain: whole && "kind" in by, cause: "removed", by };
@@ -169,6 +176,7 @@ export function judgeBackend(cluster: Cluster, route: Route, external: External)
   // Such a release explains a name, unless the plan shows where else the name came from.
   if (visitor && (!miss || visitors.includes(miss.meant)))
     return undecided(`${wanted} may come from ${visitor.label}, whose values name that namespace.`, RENDER);
+  if (script && !miss) return undecided(`${wanted} may come from a provisioner of ${script.address}.`, DECLARE);
   if (isNew && miss) return { state: "missing", certain: whole, ...miss };
   if (isNew) {
     const names = [...cluster.after.ofType("Service", namespace), ...unrendered]

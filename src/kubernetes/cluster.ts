@@ -129,6 +129,8 @@ export class Cluster {
     readonly minor: number | undefined,
     /** The plan shows every resource of the configuration. */
     readonly complete: boolean,
+    /** The resources whose provisioners may deploy anything. */
+    readonly scripts: readonly { readonly address: string }[],
   ) {}
 
   /** Clusters of this plan or another that may really be this one. */
@@ -160,9 +162,9 @@ export class Cluster {
   /** The resource that creates a namespace in this apply, which proves that it holds nothing else. */
   newNamespace(name: string): KubeObject | undefined {
     const namespace = this.after.find("Namespace", "", name);
-    // kubectl_manifest also "creates" what is there already.
+    // kubectl_manifest also "creates" what is there already, and with apply_only that is what it is for.
     const proves =
-      namespace?.owner.action === "create" && namespace.owner.mode === "managed" && !namespace.source.doubtful;
+      namespace?.owner.action === "create" && namespace.checkable && at(namespace.owner.after, "apply_only") !== true;
     return proves && !this.hadNamespace(name) ? namespace : undefined;
   }
 

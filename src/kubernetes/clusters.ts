@@ -4,12 +4,13 @@ import { ASKS_CLUSTER } from "../helm/chart.js";
 import type { Release, Releases } from "../helm/release.js";
 import type { Render } from "../helm/render.js";
 import { cached, indexBy } from "../plan/memo.js";
-import { applies, creates, type Resource, statusOf } from "../plan/plan.js";
-import { isMap } from "../plan/value.js";
+import { deletesObject, type Resource, statusOf } from "../plan/plan.js";
+import { at, isMap } from "../plan/value.js";
 import { Cluster, type Contents } from "./cluster.js";
-import { isKubernetesType, objectsOf, objectsOfRender } from "./extract.js";
+import { hookObjects, isKubernetesType, objectsOf, ownedObjects } from "./extract.js";
 import { areApart, areTogether, plannedMinor, type Whereabouts, whereabouts } from "./locate.js";
-import type { KubeObject } from "./object.js";
+import { KubeObject } from "./object.js";
+import { deployingScripts } from "./scripts.js";
 
 const PATCH_TYPES = /^kubernetes_(labels|annotations|env|(config_map|secret)_v1_data)$/;
 
@@ -40,11 +41,13 @@ export class Clusters {
       else groups.push([place]);
     }
     const complete = graph.plan.input === "plan" && statusOf(graph.plan) === "complete";
+    const scripts = groups.length > 0 ? deployingScripts(graph) : [];
     for (const places of groups) {
       const cluster = new Cluster(
         places,
         minor ?? places.map(({ provider }) => plannedMinor(graph, providers, provider)).find(Boolean),
         complete,
+        scripts,
       );
       this.all.push(cluster);
       for (const { provider } of places) this.byProvider.set(provider, cluster);
@@ -68,7 +71,7 @@ export class Clusters {
       const render = renders.get(release);
       contents?.releases.push(release);
       if (render?.state === "rendered")
-        contents?.objects.push(...cached(objects, release, () => objectsOfRender(release, render)));
+        contents?.objects.push(...cached(objects, release, () => ownedObjects(release, render)));
       if (!render || mayHoldMore(render)) contents?.unrendered.add(release);
     };
     for (const [resource, release] of releases.before) {
@@ -78,8 +81,29 @@ export class Clusters {
     for (const [resource, release] of releases.after) {
       const [contents, render] = [this.of(resource)?.after, renders.get(release)];
       add(contents, release);
-      if (render?.state === "rendered" && applies(resource))
-        contents?.hooks.push(...objectsOfRender(release, render, creates(resource) ? "install" : "upgrade"));
+      if (render?.state === "rendered") contents?.hooks.push(...hookObjects(release, render));
+    }
+    for (const cluster of this.all) {
+      addKeptServices(cluster);
+      this.applyScopes(cluster);
+    }
+  }
+
+  /** An object whose CRD gives it no namespace is one object, whichever namespace it was sent to. */
+  private applyScopes({ before, after }: Cluster): void {
+    const unscoped = new Set([before, after].flatMap(({ objects }) => objects.flatMap(clusterWideType)));
+    for (const [side, { objects }] of unscoped.size > 0
+      ? ([
+          ["before", before],
+          ["after", after],
+        ] as const)
+      : []) {
+      for (const [index, object] of objects.entries()) {
+        if (!unscoped.has(object.type)) continue;
+        const corrected = new KubeObject({ ...object.source, forcedNamespace: "" });
+        objects[index] = corrected;
+        if (this.owned[side].get(object.owner) === object) this.owned[side].set(object.owner, corrected);
+      }
     }
   }
 
@@ -91,7 +115,8 @@ export class Clusters {
       if (resource.after !== null) cluster.patches.push(resource);
       return;
     }
-    const after = resource.action === "forget" ? resource.before : this.graph.after(resource);
+    const isLeft = resource.after === null && resource.mode === "managed" && !deletesObject(resource);
+    const after = isLeft ? resource.before : this.graph.after(resource);
     const next = after === null ? [] : objectsOf(resource, after);
     const previous =
       after === resource.before ? next : isMap(resource.before) ? objectsOf(resource, resource.before) : [];
@@ -105,6 +130,19 @@ export class Clusters {
         this.owned[side].set(resource, objects[0]);
     }
   }
+}
+
+function clusterWideType(definition: KubeObject): string[] {
+  const spec = definition.kind === "CustomResourceDefinition" ? at(definition.body, "spec") : undefined;
+  return at(spec, "scope") === "Cluster" ? [`${at(spec, "names", "kind")}.${at(spec, "group")}`] : [];
+}
+
+/** A Service that Helm keeps still serves its routes, though no release describes it any more. */
+function addKeptServices({ before, after }: Cluster): void {
+  const kept = before.objects.filter((object) => object.type === "Service" && object.isKept);
+  const staying = new Set(kept.length > 0 ? after.objects.map(({ id }) => id) : []);
+  for (const { id, source } of kept)
+    if (!staying.has(id)) after.objects.push(new KubeObject({ ...source, doubtful: true }));
 }
 
 /** Whether the real install may create a Service or a workload that the render lacks. */

@@ -22,13 +22,16 @@ function sharesOnPurpose({ object, service, isAction }: Route): boolean {
   );
 }
 
-function ingressBids(route: Route): Bid[] {
+function ingressBids(contents: Contents, route: Route): Bid[] {
   const { object, host, path, service, namespace, pathType } = route;
   const name = ingressClass(object) ?? "";
   if (path === undefined || unknownIn([host, path, service, namespace, name]) || sharesOnPurpose(route)) return [];
   // These controllers give each Ingress a load balancer of its own, unless it joins a group.
+  const controller = textAt(contents.find("IngressClass", "", String(name))?.body, "spec", "controller");
+  const forAlb = entriesAt(object.body, "metadata", "annotations").some(([key]) => key.startsWith(ALB));
   const ownBalancer =
-    /alb|gce|tailscale/.test(String(name)) ||
+    /alb|gce|tailscale/.test(controller ?? String(name)) ||
+    (forAlb && !controller && !String(name).includes("nginx")) ||
     (name === "" && !object.annotation(`${NGINX}rewrite-target`) && host === "");
   const balancer = ownBalancer ? (object.annotation(`${ALB}group.name`) ?? object.label) : "";
   const entry =
@@ -71,7 +74,7 @@ export function bidsIn(contents: Contents): Bid[] {
       .filter(({ checkable, conditional }) => checkable && !conditional)
       .flatMap(routesOf);
   return [
-    ...routes("Ingress").flatMap(ingressBids),
+    ...routes("Ingress").flatMap((route) => ingressBids(contents, route)),
     ...routes("HTTPRoute.gateway.networking.k8s.io").flatMap(gatewayBids),
   ];
 }

@@ -1,8 +1,9 @@
 import { ASKS_CLUSTER } from "../helm/chart.js";
+import type { Rendered } from "../helm/output.js";
 import type { Release } from "../helm/release.js";
 import type { Render } from "../helm/render.js";
 import { readPartialYaml } from "../plan/holes.js";
-import type { Resource } from "../plan/plan.js";
+import { applies, creates, type Resource } from "../plan/plan.js";
 import { at, isMap, isUnknown, listAt, textAt, type Value } from "../plan/value.js";
 import { KubeObject, type ObjectSource } from "./object.js";
 import { typedKind } from "./typed.js";
@@ -46,33 +47,38 @@ export function objectsOf(owner: Resource, attributes: Value): KubeObject[] | un
   const typed = typedKind(owner.type);
   // The provider's data sources return an empty object for one that does not exist.
   const absent = owner.mode === "data" && owner.action === "no-op" && !at(attributes, "metadata", 0, "uid");
-  return typed && !absent
-    ? [new KubeObject({ owner, origin: "typed", apiVersion: typed.apiVersion, kind: typed.kind, content: attributes })]
-    : [];
+  if (!typed || absent) return [];
+  // The autoscaler type with no version changes to a beta API for what the first one lacks.
+  const beta =
+    owner.type === "kubernetes_horizontal_pod_autoscaler" &&
+    ["metric", "behavior"].some((name) => listAt(attributes, "spec", 0, name).length > 0);
+  const apiVersion = beta ? "autoscaling/v2beta2" : typed.apiVersion;
+  return [new KubeObject({ owner, origin: "typed", apiVersion, kind: typed.kind, content: attributes })];
 }
 
-/** The objects that a release owns, or those of the hooks that run on an event such as `install`. */
-export function objectsOfRender(
-  release: Release,
-  render: Render & { state: "rendered" },
-  event?: string,
-): KubeObject[] {
-  const wanted = render.objects.filter(({ hook }) =>
-    event ? hook?.some((each) => each.endsWith(`-${event}`)) : !hook,
-  );
-  return wanted.flatMap(({ value, template }) => {
+type Done = Render & { state: "rendered" };
+
+function fromRender(release: Release, render: Done, wanted: (rendered: Rendered) => unknown): KubeObject[] {
+  return render.objects.filter(wanted).flatMap(({ value, template }) => {
     const doubtful = !render.settled || render.chart?.uses(template, ASKS_CLUSTER);
-    return (
-      fromManifest(value, {
-        owner: release.resource,
-        origin: "chart",
-        release,
-        template,
-        doubtful,
-        fallbackNamespace: release.namespace,
-      }) ?? []
-    );
+    const source = { owner: release.resource, release, template, doubtful, fallbackNamespace: release.namespace };
+    return fromManifest(value, { ...source, origin: "chart" }) ?? [];
   });
+}
+
+export function ownedObjects(release: Release, render: Done): KubeObject[] {
+  return fromRender(release, render, ({ hook }) => !hook);
+}
+
+/** The objects of the hooks that this apply runs. */
+export function hookObjects(release: Release, render: Done): KubeObject[] {
+  if (!applies(release.resource)) return [];
+  const event = creates(release.resource) ? "-install" : "-upgrade";
+  return fromRender(release, render, ({ hook }) => hook?.some((each) => each.endsWith(event)));
+}
+
+export function sentObjects(release: Release, render: Done): KubeObject[] {
+  return applies(release.resource) ? [...ownedObjects(release, render), ...hookObjects(release, render)] : [];
 }
 
 /** The APIs that a CustomResourceDefinition adds, as `group/version/Kind`. */

@@ -107,6 +107,16 @@ export function immutableChange(before: KubeObject, after: KubeObject): Path | u
   const fields: Field[] = [...(IMMUTABLE[before.type] ?? []), ...(frozen ? [...data, { path: "immutable" }] : [])];
   if (at(after.body, "spec", "type") === "ExternalName" || at(before.body, "spec", "suspend") === true)
     return undefined;
+  // The server gave the Service an address, which it cannot lose.
+  const [oldAddress, address] = [before, after].map(({ body }) => at(body, "spec", "clusterIP"));
+  if (
+    after.type === "Service" &&
+    address === "None" &&
+    isBlank(oldAddress) &&
+    at(before.body, "spec", "type") !== "ExternalName" &&
+    !before.mayBePatch
+  )
+    return ["spec", "clusterIP"];
   for (const { path, unset } of fields) {
     const steps = path.split(".");
     const found = difference(

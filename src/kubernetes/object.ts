@@ -80,6 +80,19 @@ export class KubeObject {
     return this.owner.mode === "managed" && this.owner.after !== null && !this.source.doubtful;
   }
 
+  /** It may only add to an object that something else has made. */
+  get mayBePatch(): boolean {
+    const { origin } = this.source;
+    return (
+      origin === "kubectl" && ["server_side_apply", "apply_only"].some((name) => at(this.owner.after, name) === true)
+    );
+  }
+
+  /** Helm leaves it in the cluster when its release drops it. */
+  get isKept(): boolean {
+    return this.source.origin === "chart" && this.annotation("helm.sh/resource-policy") === "keep";
+  }
+
   annotation(key: string): Value | undefined {
     return at(this.body, "metadata", "annotations", key);
   }

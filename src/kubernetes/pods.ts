@@ -1,4 +1,4 @@
-import { at, listAt, type Path, type Value } from "../plan/value.js";
+import { at, listAt, type Path, textAt, type Value } from "../plan/value.js";
 import type { KubeObject } from "./object.js";
 
 const TEMPLATE = ["spec", "template"];
@@ -28,16 +28,33 @@ export function containersOf(object: KubeObject): { container: Value; path: Path
   );
 }
 
-/** A key of a ConfigMap or Secret without which a pod does not start. */
+/** A key of a ConfigMap or Secret that a pod needs. */
 export interface KeyReference {
   readonly kind: "ConfigMap" | "Secret";
   readonly name: Value | undefined;
   readonly key: Value | undefined;
   readonly path: Path;
+  /** It is mounted by `subPath`. Without it the pod gets an empty folder, and without any other it does not start. */
+  readonly mounted?: boolean;
+}
+
+function mountedKeys(object: KubeObject): KeyReference[] {
+  const volumes = listAt(object.body, ...(podPath(object) ?? []), "spec", "volumes");
+  return containersOf(object).flatMap(({ container, path }) =>
+    listAt(container, "volumeMounts").flatMap((mount, index) => {
+      const key = textAt(mount, "subPath");
+      const volume = key && volumes.find((each) => at(each, "name") === at(mount, "name"));
+      const holder = at(volume, "configMap") ?? at(volume, "secret");
+      if (!holder || at(holder, "items") || at(holder, "optional")) return [];
+      const kind = at(volume, "configMap") ? "ConfigMap" : "Secret";
+      const name = at(holder, "name") ?? at(holder, "secretName");
+      return [{ kind, name, key, path: [...path, "volumeMounts", index, "subPath"], mounted: true }];
+    }),
+  );
 }
 
 export function requiredKeys(object: KubeObject): KeyReference[] {
-  const references: KeyReference[] = [];
+  const references = mountedKeys(object);
   const add = (kind: KeyReference["kind"], holder: Value | undefined, key: Value | undefined, path: Path): void => {
     if (holder && !at(holder, "optional"))
       references.push({ kind, name: at(holder, "name") ?? at(holder, "secretName"), key, path });

@@ -1,4 +1,4 @@
-import { at, entriesAt, isUnknown, listAt, type Path, type Value } from "../plan/value.js";
+import { at, eachLeaf, entriesAt, isUnknown, listAt, type Path, type Value } from "../plan/value.js";
 import type { KubeObject } from "./object.js";
 import { containersOf, podPath } from "./pods.js";
 
@@ -25,6 +25,15 @@ export function dataMaps({ type }: KubeObject): Path[] {
   return type === "ConfigMap" ? [["data"], ["binaryData"]] : type === "Secret" ? [["data"], ["stringData"]] : [];
 }
 
+/** The values that a pod's affinity compares labels with. */
+function affinityValues(body: Value, affinity: Path): Path[] {
+  const paths: Path[] = [];
+  eachLeaf(at(body, ...affinity), (_, path) => {
+    if (path.at(-2) === "values" || path.at(-2) === "matchLabels") paths.push([...affinity, ...path]);
+  });
+  return paths;
+}
+
 /** The fields that the API decodes as strings, and that hold something else. Null decodes as empty. */
 export function nonStrings(object: KubeObject): { path: Path; value: Value }[] {
   // Terraform converts the values of a typed resource, and of a manifest whose schema it has.
@@ -33,9 +42,13 @@ export function nonStrings(object: KubeObject): { path: Path; value: Value }[] {
   const items = (path: Path): Path[] => listAt(body, ...path).map((_, index) => [...path, index]);
   const pod = podPath(object);
   const paths = [
-    ...[...labelMaps(object), ...annotationMaps(object), ...dataMaps(object)].flatMap((map) =>
-      entriesAt(body, ...map).map(([key]) => [...map, key]),
-    ),
+    ...[
+      ...labelMaps(object),
+      ...annotationMaps(object),
+      ...dataMaps(object),
+      ...(object.type === "StorageClass" ? [["parameters"]] : []),
+    ].flatMap((map) => entriesAt(body, ...map).map(([key]) => [...map, key])),
+    ...(pod ? affinityValues(body, [...pod, "spec", "affinity"]) : []),
     ...containersOf(object).flatMap(({ path }) => [
       ...items([...path, "env"]).map((variable) => [...variable, "value"]),
       ...items([...path, "args"]),

@@ -29,6 +29,8 @@ export interface Hints {
   readonly parts?: readonly (string | Unknown)[];
   /** It is the YAML or JSON text of this value. */
   readonly encodes?: Value;
+  /** That text is JSON. */
+  readonly json?: boolean;
   /** It is a list of unknown length, joined with this separator. */
   readonly separator?: string;
 }

@@ -4,6 +4,7 @@ import type { Render } from "../helm/render.js";
 import { type AppliedEntry, sourceOf } from "../helm/values.js";
 import { formatPath, hclString, SENSITIVE, toJson } from "../plan/format.js";
 import type { Path, Value } from "../plan/value.js";
+import { type Expression, hclOf } from "./expressions.js";
 import type { Model, Pointer } from "./index.js";
 
 export function* entriesIn(model: Model): Iterable<[Release, AppliedEntry]> {
@@ -56,11 +57,25 @@ export function entryHcl({ major }: Release, argument: string, name: string, val
   return major === 2 ? `${argument} {\n${lines}}` : `{\n${lines}},`;
 }
 
-/** An entry's value as an expression, or a stand-in where it must not or cannot be shown. */
-export function valueHcl(entry: SetEntry, secret: boolean): string {
+function isConstant(expression: Expression): boolean {
+  return expression.kind === "literal" || (expression.kind === "tuple" && expression.items.every(isConstant));
+}
+
+/** The expression that gives an entry its value, unless that is a constant. */
+export function computedValueHcl({ graph }: Model, { resource }: Release, { steps }: SetEntry): string | undefined {
+  const expression = graph.trace(resource.address, [...steps, "value"]).find(({ exact }) => exact)?.exact?.expression;
+  const text = !expression || isConstant(expression) ? undefined : hclOf(expression);
+  return text?.includes("\n") ? "..." : text;
+}
+
+/** An entry's value as it is written, or a stand-in where it must not or cannot be shown. */
+export function valueHcl(model: Model, release: Release, entry: SetEntry): string {
   const { value } = entry;
-  if (!secret && typeof value === "string") return hclString(value);
-  return !secret && Array.isArray(value) && value.every((item) => typeof item === "string")
+  const computed = computedValueHcl(model, release, entry);
+  if (isSecretEntry(model, entry)) return computed && !computed.includes('"') ? computed : "...";
+  if (computed) return computed;
+  if (typeof value === "string") return hclString(value);
+  return Array.isArray(value) && value.every((item) => typeof item === "string")
     ? `[${value.map(hclString).join(", ")}]`
     : "...";
 }

@@ -1,6 +1,7 @@
 import type { KubeObject } from "../kubernetes/object.js";
+import { hclString } from "../plan/format.js";
 import { cached } from "../plan/memo.js";
-import { destroys, type Resource } from "../plan/plan.js";
+import type { Resource } from "../plan/plan.js";
 import { at, isUnknown, textAt } from "../plan/value.js";
 import { ADOPTING_TYPES, CLOUD_NAMES, FROM_PROVIDER, GLOBAL_TYPES } from "./cloud.js";
 import type { Model } from "./index.js";
@@ -96,14 +97,6 @@ export function successorOf(model: Model, resource: Resource): Resource | undefi
         ?.find((other) => other !== resource);
 }
 
-/** Whether the apply deletes the real object. Some arguments turn a destroy into forgetting it. */
-export function deletesObject(resource: Resource): boolean {
-  if (!destroys(resource)) return false;
-  const { before } = resource;
-  const abandons = ["apply_only", "skip_destroy"].some((name) => at(before, name) === true);
-  return !abandons && at(before, "deletion_policy") !== "ABANDON";
-}
-
 /** Whether creating a resource takes over an object of that name, where others fail. */
 export function adopts({ type, after }: Resource): boolean {
   const asked = ["upgrade_install", "allow_overwrite", "overwrite"].some((name) => at(after, name) === true);
@@ -112,4 +105,18 @@ export function adopts({ type, after }: Resource): boolean {
 
 export function movedBlock(from: string, to: string): string {
   return `moved {\n  from = ${from}\n  to   = ${to}\n}`;
+}
+
+type Named = Pick<Identity, "object" | "label" | "name">;
+
+function importId({ type }: Resource, { object, label, name }: Named): string {
+  if (!object) return type === "helm_release" ? label.slice('release "'.length, -1) : name;
+  const { namespace, kind, source } = object;
+  if (type === "kubectl_manifest") return [source.apiVersion, kind, name, namespace].filter(Boolean).join("//");
+  if (type !== "kubernetes_manifest") return namespace ? `${namespace}/${name}` : name;
+  return `apiVersion=${source.apiVersion},kind=${kind},${namespace ? `namespace=${namespace},` : ""}name=${name}`;
+}
+
+export function importBlock(resource: Resource, identity: Named): string {
+  return `import {\n  to = ${resource.address}\n  id = ${hclString(importId(resource, identity))}\n}`;
 }

@@ -163,6 +163,18 @@ describe("suppressions", () => {
     expect(await cliReport(folder(files), ["main.tf"])).toMatchObject({ code, findings });
   });
 
+  test("the report names the rules that the configuration silences", async () => {
+    const rules = "rules:\n  helm-set-syntax: off\n  helm-set-key: note\n  fragile-keys: error\n";
+    const { code, stdout } = await cli(copyOf("helm-set-commas", { ".tfplan-lint.yaml": rules }), [
+      ...ARGS,
+      "--format=markdown",
+    ]);
+
+    expect(code).toBe(0);
+    expect(stdout).toMatch(/turns off `?helm-set-syntax`?\./);
+    expect(stdout).toMatch(/lowers the severity of `?helm-set-key`?\./);
+  });
+
   test("an unused comment is noted, and one inside a string is no comment", async () => {
     const text = `# tfplan-lint-ignore data-loss: old\n${source("terraform-clean-claim-removed")}\nlocals {\n  x = "# tfplan-lint-ignore data-loss: text"\n}\n`;
 

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
+import { chart } from "../rules/inputs.js";
 import { folder } from "../support/files.js";
-import { lint } from "../support/lint.js";
+import { HAS_HELM, lint } from "../support/lint.js";
 import { create, destroy, plan, release } from "../support/plan.js";
 
 const RELEASE = 'resource "helm_release" "web" {}\n';
@@ -42,6 +43,24 @@ test("a move from a block that other variables switch on is not made", async () 
   expect(await fixes({ "main.tf": text, "plan.json": plan(moved("helm_release.old[0]", "helm_release.web")) })).toEqual(
     [[expect.any(String), false]],
   );
+});
+
+test.skipIf(!HAS_HELM).each([
+  ['"podAnnotations.port"', true],
+  ["each.value", false],
+])("a type is added to a repeated entry named %s: %s", async (name, automatic) => {
+  const text = `resource "helm_release" "web" {\n  for_each = { a = "podAnnotations.port" }\n  set = [{ name = ${name}, value = "2" }]\n}\n`;
+  const files = {
+    ...chart(
+      "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: a\n  annotations: {{ toJson .Values.podAnnotations }}\n",
+    ),
+    "main.tf": text,
+    "plan.json": plan([
+      create('helm_release.web["a"]', release({ set: [{ name: "podAnnotations.port", value: "2" }] })),
+    ]),
+  };
+
+  expect((await lint(folder(files), { rule: "helm-value-type" })).findings).toMatchObject([{ fix: { automatic } }]);
 });
 
 test.each([

@@ -55,7 +55,7 @@ describe("each kind of fix, on a recorded plan", () => {
     {
       kind: "a sensitive variable",
       name: "helm-sensitive-comma",
-      changes: [["= var.admin_password", '= replace(var.admin_password, ",", "\\\\,")']],
+      changes: [["= var.admin_password", String.raw`= replace(var.admin_password, "/\\\\?,/", "\\,")`]],
     },
     {
       kind: "a caller's map",
@@ -135,6 +135,12 @@ describe("a value with one use is fixed where it is written", () => {
     ["behind a filter", release('  set = [for k, v in { x = "a,b" } : { name = k, value = v } if v != ""]')],
   ])("%s", async (_, source) => {
     await expectFixed(folder({ "main.tf": source }), "main.tf", mended(source));
+  });
+
+  test("a variable is wrapped so that another environment's escaped commas stay as they are", async () => {
+    const source = 'variable "hosts" {\n  default = "a,b"\n}\n';
+    const cwd = folder({ "main.tf": source + release(set("var.hosts")) });
+    await expectFixed(cwd, "main.tf", source + release(set(String.raw`replace(var.hosts, "/\\\\?,/", "\\,")`)));
   });
 
   test("a local with other uses is wrapped, and not changed", async () => {

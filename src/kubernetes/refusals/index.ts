@@ -2,7 +2,7 @@ import type { KubeObject } from "../object.js";
 import { podPath } from "../pods.js";
 import { data } from "./data.js";
 import { ingress } from "./ingress.js";
-import { metadata, names } from "./metadata.js";
+import { metadata, names, size } from "./metadata.js";
 import { service } from "./service.js";
 import type { Refusal } from "./syntax.js";
 import { workload } from "./workload.js";
@@ -11,6 +11,7 @@ import { workload } from "./workload.js";
 export function* refusalsOf(object: KubeObject): Iterable<Refusal> {
   yield* names(object);
   yield* metadata(object);
+  yield* size(object);
   yield* data(object);
   if (object.type === "Service") yield* service(object);
   if (object.type === "Ingress") yield* ingress(object);

@@ -1,5 +1,5 @@
-import { formatPath, kindOf } from "../../plan/format.js";
-import { at, entriesAt } from "../../plan/value.js";
+import { formatPath, kindOf, toJson } from "../../plan/format.js";
+import { at, entriesAt, unknownIn } from "../../plan/value.js";
 import type { KubeObject } from "../object.js";
 import { annotationMaps, labelMaps, nonStrings } from "../strings.js";
 import { isLabel, isLabelValue, isQualified, isSubdomain, type Refusal, tidied } from "./syntax.js";
@@ -41,6 +41,28 @@ export function* names({ name, kind, type, body, source, namespace }: KubeObject
       source.origin === "chart"
         ? "Shorten the release's name, or set the chart's fullnameOverride."
         : `Use a name such as "${suggestion}".`,
+  };
+}
+
+const MOST_ANNOTATION_BYTES = 256 * 1024;
+
+export function* size({ body, source, owner }: KubeObject): Iterable<Refusal> {
+  const own = entriesAt(body, "metadata", "annotations")
+    .flat()
+    .filter((text) => typeof text === "string");
+  // A client-side apply keeps a copy of the whole object in an annotation.
+  const copied = source.origin === "kubectl" && !at(owner.after, "server_side_apply") && !unknownIn(body);
+  const [ownBytes, copyBytes] = [own.join(""), copied ? toJson(body) : ""].map((text) => Buffer.byteLength(text)) as [
+    number,
+    number,
+  ];
+  if (ownBytes + copyBytes <= MOST_ANNOTATION_BYTES) return;
+  const byCopy = ownBytes <= MOST_ANNOTATION_BYTES;
+  yield {
+    path: byCopy ? [] : ["metadata", "annotations"],
+    problem: "annotations are too long",
+    rule: `An object's annotations hold at most 256 KiB${byCopy ? ", and kubectl_manifest copies the whole object into one" : ""}.`,
+    fix: byCopy ? "Set server_side_apply = true." : "Move the long text to a ConfigMap.",
   };
 }
 

@@ -2,7 +2,7 @@ import { at, isBlank, isMap, isUnknown, listAt, textAt } from "../../plan/value.
 import type { KubeObject } from "../object.js";
 import { isLabel, portName, type Refusal } from "./syntax.js";
 
-export function* service({ body, source }: KubeObject): Iterable<Refusal> {
+export function* service({ body, source, mayBePatch }: KubeObject): Iterable<Refusal> {
   const spec = at(body, "spec");
   const ports = listAt(spec, "ports");
   const needsPorts = [at(spec, "type"), at(spec, "clusterIP")].every(
@@ -12,6 +12,7 @@ export function* service({ body, source }: KubeObject): Iterable<Refusal> {
     isMap(spec) &&
     isBlank(spec.ports) &&
     needsPorts &&
+    !mayBePatch &&
     !isUnknown(spec.type) &&
     !spec.clusterIPs &&
     (source.origin === "typed" || !isUnknown(spec.clusterIP))

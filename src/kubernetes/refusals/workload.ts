@@ -1,24 +1,26 @@
-import { at, entriesAt, isUnknown, listAt, textAt, unknownIn } from "../../plan/value.js";
+import { at, entriesAt, isUnknown, listAt, type Path, textAt, unknownIn } from "../../plan/value.js";
 import type { KubeObject } from "../object.js";
-import { containersOf } from "../pods.js";
+import { containersOf, podPath } from "../pods.js";
 import { isLabel, portName, type Refusal, tidied } from "./syntax.js";
+
+function labelName(path: Path, noun: string, name: string | undefined): Refusal[] {
+  if (!name || isLabel(name)) return [];
+  const rule = `A ${noun}'s name is at most 63 lower-case letters, digits and hyphens.`;
+  return [{ path, problem: `${noun} name "${name}" is not valid`, rule, fix: `Use "${tidied(name, 63)}".` }];
+}
 
 export function* workload(object: KubeObject): Iterable<Refusal> {
   for (const { container, path } of containersOf(object)) {
-    const name = textAt(container, "name");
-    if (name && !isLabel(name)) {
-      yield {
-        path: [...path, "name"],
-        problem: `container name "${name}" is not valid`,
-        rule: "A container's name is at most 63 lower-case letters, digits and hyphens.",
-        fix: `Use "${tidied(name, 63)}".`,
-      };
-    }
+    yield* labelName([...path, "name"], "container", textAt(container, "name"));
     for (const [index, port] of listAt(container, "ports").entries())
       yield* portName([...path, "ports", index, "name"], at(port, "name"));
   }
+  const volumes = [...(podPath(object) ?? []), "spec", "volumes"];
+  for (const [index, volume] of listAt(object.body, ...volumes).entries())
+    yield* labelName([...volumes, index, "name"], "volume", textAt(volume, "name"));
   if (!["Deployment", "StatefulSet", "DaemonSet", "ReplicaSet"].includes(object.kind)) return;
   const labels = at(object.body, "spec", "template", "metadata", "labels");
+  if (labels === undefined && object.mayBePatch) return;
   for (const [index, expression] of listAt(object.body, "spec", "selector", "matchExpressions").entries()) {
     const key = textAt(expression, "key") ?? "";
     const found = at(labels, key);

@@ -17,7 +17,8 @@ export function shortfallAlert(view: View): Section {
   const sentences = (plan: PlanReport): string[] => {
     const shortfall = shortfallOf(plan);
     if (!shortfall) return [];
-    const isExplained = shortfall !== "partial" && plan.notices.length > 0;
+    // A log comes with a notice that says as much.
+    const isExplained = shortfall === "log" && plan.notices.length > 0;
     return isExplained ? plan.notices : [SHORTFALLS[shortfall].meaning, ...plan.notices];
   };
   return notices(view, "WARNING", sentences);

@@ -6,6 +6,14 @@ const scrape = "podAnnotations.prometheus\\.io/scrape";
 
 testRule("helm-value-type", [
   {
+    name: "a chart that prints even a string bare",
+    recorded: "helm-string-type-does-not-quote",
+    options: CHARTS,
+    finds: ['error: "podAnnotations["prometheus.io/scrape"]" will reach Deployment "default/api" as a boolean'],
+    fix: String.raw`value = "\"true\""`,
+    automatic: false,
+  },
+  {
     name: "a boolean in an annotation",
     recorded: "helm-bool-annotation",
     options: CHARTS,
@@ -31,7 +39,7 @@ testRule("helm-value-type", [
     name: "a toleration in values",
     changes: installs({ values: ["tolerations: [{key: spot, value: true}]"] }),
     finds: ['note: "tolerations[0].value" will reach release "app" as a boolean'],
-    fix: "Quote the value",
+    fix: "as a quoted string",
   },
   { name: "the string type", changes: sets(scrape, "true", "string") },
   {

@@ -40,6 +40,13 @@ testRule("invalid-object", [
     options: CHARTS,
     finds: events.includes("install") ? [refused('ConfigMap "default/Bad"', "name is not valid")] : [],
   })),
+  ...[false, true].map((server_side_apply) => ({
+    name: `a large object, with server_side_apply = ${server_side_apply}`,
+    changes: applies({
+      it: { ...object("v1", "ConfigMap", { name: "web" }, { data: { page: "x".repeat(270_000) } }), server_side_apply },
+    }),
+    finds: server_side_apply ? [] : [refused('ConfigMap "shop/web"', "annotations are too long")],
+  })),
   { name: "a generated name", changes: applies({ it: object("v1", "ConfigMap", { generateName: "web-" }) }) },
   {
     name: "a custom kind that is called Service",

@@ -1,4 +1,4 @@
-import { change, create, destroy, keep, UNKNOWN } from "../../support/plan.js";
+import { change, create, destroy, keep, release, UNKNOWN } from "../../support/plan.js";
 import { applies, CHARTS, chart, ingress, installs, named, newShop, object, service } from "../inputs.js";
 import { type Change, testRule } from "../table.js";
 
@@ -74,6 +74,15 @@ testRule("missing-backend", [
     options: CHARTS,
     unchecked: 1,
   },
+  ...["keep", "none"].map((policy) => ({
+    name: `its release goes, under the resource policy ${policy}`,
+    changes: [destroy("helm_release.app", release({ namespace: "shop" })), ...routed],
+    files: chart(
+      `apiVersion: v1\nkind: Service\nmetadata:\n  name: checkout\n  annotations:\n    helm.sh/resource-policy: ${policy}\nspec:\n  ports: [{ port: 80 }]\n`,
+    ),
+    options: CHARTS,
+    finds: policy === "keep" ? [] : certain,
+  })),
   { name: "a targeted plan", changes: [newShop, ...routed], top: { complete: false }, unchecked: 1 },
   { name: "an unrendered release of that name", changes: [newShop, ...routed, ...remote("checkout")], unchecked: 1 },
   {
