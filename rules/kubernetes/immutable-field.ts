@@ -1,9 +1,10 @@
 import { immutableChange } from "../../src/kubernetes/immutable.js";
 import type { KubeObject } from "../../src/kubernetes/object.js";
 import { formatPath, toJson } from "../../src/plan/format.js";
+import { creates } from "../../src/plan/plan.js";
 import { at, type Path, textAt } from "../../src/plan/value.js";
 import { defineRule, type Finding, severityIf, unchecked, willIf } from "../../src/rule/index.js";
-import { fieldPointer, objectsIn } from "../../src/rule/kubernetes.js";
+import { fieldPointer, localChartCaveat, objectsIn } from "../../src/rule/kubernetes.js";
 
 /** What makes two renders of one template differ where the real install need not. */
 const UNSTABLE = /\b(rand[A-Z]\w*|uuidv4|now|gen[A-Z]\w*|htpasswd|bcrypt)\b|\.Release\.(Revision|IsInstall|IsUpgrade)/;
@@ -39,7 +40,7 @@ export const immutableField = defineRule({
         );
       }
     }
-    for (const [{ before }, object] of objectsIn(model)) {
+    for (const [{ before, scripts }, object] of objectsIn(model)) {
       const { owner, source } = object;
       // force_new asks for a replacement.
       if (owner.action !== "update" || at(owner.after, "force_new") === true) continue;
@@ -55,14 +56,23 @@ export const immutableField = defineRule({
         object.kind === "Job" && at(old?.body, "spec", "ttlSecondsAfterFinished") !== undefined && source.release;
       if (!old || !path || mayBeGone || (chart?.uses(source.template ?? "", UNSTABLE) && !path.includes("selector")))
         continue;
-      // The old objects of a local chart are rendered from its files as they are now.
-      const certain = !chart?.local;
+      const script = scripts
+        .flatMap(({ address }) => model.graph.instancesOf(address))
+        .find((each) => creates(each) && model.graph.waitsFor(owner, each));
+      if (script) {
+        yield unchecked(
+          owner.address,
+          `An immutable field of ${object.label} changes, but a provisioner of ${script.address} may delete the object first.`,
+        );
+        continue;
+      }
+      const certain = !old.source.local;
       const show = ({ body }: KubeObject): string => toJson(at(body, ...path) ?? null);
       yield {
         severity: severityIf(certain),
         title: `Apply ${willIf(certain)} fail to change ${formatPath(path)} of ${object.label}`,
         at: fieldPointer(object, path, undefined, textAt(object.body, ...path)),
-        why: `The field is immutable, and Terraform plans an update in place.${certain ? "" : " This assumes that the chart's files have not changed since the last apply."}`,
+        why: `The field is immutable, and Terraform plans an update in place.${localChartCaveat(old)}`,
         evidence:
           object.kind === "Secret" && path[0] !== "type" ? [] : [`before  ${show(old)}`, `after   ${show(object)}`],
         fix: {

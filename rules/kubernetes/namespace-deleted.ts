@@ -1,9 +1,10 @@
-import type { Contents } from "../../src/kubernetes/cluster.js";
+import type { Cluster, Contents } from "../../src/kubernetes/cluster.js";
 import type { KubeObject } from "../../src/kubernetes/object.js";
 import { creates, deletesObject, type Resource } from "../../src/plan/plan.js";
 import type { Path } from "../../src/plan/value.js";
 import { successorOf } from "../../src/rule/identity.js";
 import { defineRule, severityIf } from "../../src/rule/index.js";
+import { localChartCaveat } from "../../src/rule/kubernetes.js";
 
 /** The resources that are certainly in a namespace, with where each says so. */
 function* occupants(contents: Contents, name: string): Iterable<{ resource: Resource; label: string; path: Path }> {
@@ -16,8 +17,9 @@ function* occupants(contents: Contents, name: string): Iterable<{ resource: Reso
 }
 
 /** Whether Helm deletes an object of a chart, with its release or in an upgrade that lacks it. */
-function isDropped({ owner, id, source, isKept }: KubeObject, after: Contents): boolean {
-  if (source.doubtful || isKept) return false;
+function isDropped(object: KubeObject, cluster: Cluster): boolean {
+  const [{ owner, id, source }, { after }] = [object, cluster];
+  if (source.doubtful || cluster.keeps(object)) return false;
   const isRendered = ![...after.unrendered].some(({ resource }) => resource === owner);
   return deletesObject(owner) || (owner.action === "update" && isRendered && after.withId(id).length === 0);
 }
@@ -29,10 +31,11 @@ export const namespaceDeleted = defineRule({
   impact: "apply",
 
   *check(model) {
-    for (const { before, after } of model.clusters.all) {
+    for (const cluster of model.clusters.all) {
+      const { before, after } = cluster;
       for (const namespace of before.ofType("Namespace")) {
         const { owner, name, source } = namespace;
-        if (typeof name !== "string" || !(source.release ? isDropped(namespace, after) : deletesObject(owner)))
+        if (typeof name !== "string" || !(source.release ? isDropped(namespace, cluster) : deletesObject(owner)))
           continue;
         const kept = after.withId(namespace.id).some((each) => each.owner === owner);
         const cause =
@@ -40,7 +43,7 @@ export const namespaceDeleted = defineRule({
             ? `${owner.address} drops it from its chart`
             : `The plan ${kept ? "replaces" : "destroys"} ${owner.address}`;
         const remade = kept || successorOf(model, owner) !== undefined;
-        const severity = severityIf(model.providers.isCertain(owner));
+        const severity = severityIf(!source.local && model.providers.isCertain(owner));
         for (const { resource, label, path } of occupants(after, name)) {
           if (resource === owner || resource.action === "forget" || (remade && creates(resource))) continue;
           yield {
@@ -48,7 +51,7 @@ export const namespaceDeleted = defineRule({
             impact: resource.action === "no-op" ? "silent" : "apply",
             title: `Apply will delete namespace "${name}", which ${label} needs`,
             at: { address: resource.address, path, shallow: true },
-            why: `${cause}. Kubernetes deletes all that is in a namespace, and refuses anything new, whatever Terraform's state says.`,
+            why: `${cause}. Kubernetes deletes all that is in a namespace, and refuses anything new, whatever Terraform's state says.${localChartCaveat(namespace)}`,
             fix: { text: `Keep ${owner.address} as it is, or move or remove ${resource.address} in the same change.` },
             key: name,
           };

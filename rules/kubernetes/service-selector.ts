@@ -14,10 +14,19 @@ type Selector = [string, Value][];
 const ADDED =
   /^(job-name|controller-uid|pod-template-hash|controller-revision-hash|(statefulset|batch|apps)\.kubernetes\.io\/.*)$/;
 
-/** Labels by which a replicated application marks its own leader at run time. */
-const ELECTED = /(^|[-./_])(active|leader|role|master|primary|sealed|initialized)$/i;
+/** What an application's name is followed by in the names of the workloads that serve it. */
+const COMPANION =
+  /-(redis|valkey|memcached|cache|db|database|postgres(ql)?|mysql|mongo(db)?|queue|workers?|cron|jobs?|migrat\w+|exporter)$/;
 /** Endings that say what kind of thing a name is for, and not which. */
 const GENERIC_ENDING = /-(svc|service|headless|lb|deploy|deployment|app|server|v\d+)$/;
+
+/** Whether a replicated application may give its own pods a label, to mark its leader. */
+function isElected([key, value]: Selector[number]): boolean {
+  return (
+    /(^|[-./_])(active|leader|sealed|initialized)$/.test(key) ||
+    /^(master|primary|leader|active|replica|standby)$/.test(String(value))
+  );
+}
 
 function podLabels(workload: KubeObject): Value | undefined {
   return at(workload.body, ...(podPath(workload) ?? []), "metadata", "labels");
@@ -99,16 +108,17 @@ function judge({ external }: Model, cluster: Cluster, service: KubeObject, selec
       owner.address,
       `No workload in the plan has the pods that ${service.label} selects, and its namespace may hold more.`,
     );
-  const lasting = selector.filter(([key]) => !ELECTED.test(key));
+  const lasting = selector.filter((label) => !isElected(label));
   const electing = lasting.length > 0 && selected(cluster.after, namespace, lasting);
-  if (electing && selector.every(([key]) => !ELECTED.test(key) || at(podLabels(electing), key) === undefined))
+  if (electing && selector.every((label) => !isElected(label) || at(podLabels(electing), label[0]) === undefined))
     return unchecked(
       owner.address,
       `${service.label} selects on a label that the pods of ${electing.label} may get at run time.`,
     );
   const stem = ({ name }: KubeObject): string => String(name).replace(GENERIC_ENDING, "");
   // `api-redis` is a companion of `api`, whose own pods may come from elsewhere.
-  const isCompanion = (each: KubeObject): boolean => stem(each).startsWith(`${stem(service)}-`);
+  const isCompanion = (each: KubeObject): boolean =>
+    COMPANION.test(stem(each)) && stem(each).replace(COMPANION, "") === stem(service);
   const closest = closestTo(
     selector,
     candidates.filter((each) => !isCompanion(each)),

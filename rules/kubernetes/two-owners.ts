@@ -1,10 +1,10 @@
 import type { Contents } from "../../src/kubernetes/cluster.js";
 import type { KubeObject } from "../../src/kubernetes/object.js";
-import { applies } from "../../src/plan/plan.js";
+import { applies, deletesObject } from "../../src/plan/plan.js";
 import { at, isUnknown, type Value } from "../../src/plan/value.js";
 import { adopts, identityOf } from "../../src/rule/identity.js";
 import { defineRule, type Finding, type Model, severityIf, willIf } from "../../src/rule/index.js";
-import { fieldPointer, objectsIn } from "../../src/rule/kubernetes.js";
+import { fieldPointer, localChartCaveat, objectsIn } from "../../src/rule/kubernetes.js";
 
 /** Helm installs what is in `crds/` only if it is missing, and never owns it. */
 function isInTemplates({ source }: KubeObject): boolean {
@@ -46,23 +46,25 @@ function isHandedTo({ source: { release } }: KubeObject, object: KubeObject): bo
 
 /** A resource that would create what a release still holds, and drops in this apply. */
 function* handovers(model: Model): Iterable<Finding> {
-  for (const [{ before, after }, object] of objectsIn(model)) {
+  for (const [cluster, object] of objectsIn(model)) {
+    const { before, after } = cluster;
     const { owner, id, source } = object;
     if (owner.action !== "create" || owner.importing || source.release || adopts(owner)) continue;
     const held = before.withId(id).find((each) => each.source.release && !each.source.doubtful && isInTemplates(each));
     if (!held || after.withId(id).some((each) => each.owner === held.owner && each.checkable)) continue;
+    const kept = cluster.keeps(held);
     const first = model.graph.waitsFor(held.owner, owner) === true;
-    if (!held.isKept && !first && (held.owner.action === "delete" || model.graph.waitsFor(owner, held.owner) !== false))
-      continue;
-    const certain = (first || held.isKept) && model.providers.isCertain(held.owner);
+    // An uninstall comes before the creation of what the release refers to.
+    if (!kept && (deletesObject(held.owner) || model.graph.waitsFor(owner, held.owner) !== false)) continue;
+    const certain = (first || kept) && !held.source.local && model.providers.isCertain(held.owner);
     yield {
       severity: severityIf(certain),
       title: `Apply ${willIf(certain)} fail to create ${object.label}, which a release still holds`,
       at: fieldPointer(object, ["metadata", "name"]),
       related: [{ address: held.owner.address, label: "has it now" }],
-      why: `${held.owner.address} ${held.isKept ? "leaves it in the cluster" : `deletes it only when it is upgraded, and ${first ? "waits for" : "races"} ${owner.address}`}.`,
+      why: `${held.owner.address} ${kept ? "leaves it in the cluster" : `deletes it only when it is upgraded, and ${first ? "waits for" : "races"} ${owner.address}`}.${localChartCaveat(held)}`,
       fix: {
-        text: held.isKept
+        text: kept
           ? `Import it as ${owner.address}.`
           : `Give the new object another name, or have it wait for ${held.owner.address} with depends_on and no reference the other way.`,
       },

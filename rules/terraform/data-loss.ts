@@ -1,4 +1,5 @@
 import * as z from "zod";
+import type { KubeObject } from "../../src/kubernetes/object.js";
 import { formatPath, toJson } from "../../src/plan/format.js";
 import { maskAt } from "../../src/plan/mask.js";
 import { indexBy, once } from "../../src/plan/memo.js";
@@ -7,6 +8,7 @@ import { at, type Path, textAt } from "../../src/plan/value.js";
 import { STATEFUL } from "../../src/rule/cloud.js";
 import { identityOf, successorOf } from "../../src/rule/identity.js";
 import { defineRule, listed, type Model, type Severity } from "../../src/rule/index.js";
+import { localChartCaveat } from "../../src/rule/kubernetes.js";
 import { areNeighbours } from "../../src/rule/positions.js";
 
 const KINDS = new Set(["Namespace", "PersistentVolumeClaim", "CustomResourceDefinition"]);
@@ -19,21 +21,27 @@ function isReplica({ before }: Resource): boolean {
   );
 }
 
-/** Replacing a release uninstalls it first. */
-function heldByRelease({ clusters }: Model, resource: Resource): string | undefined {
-  const held = ["Namespace", "PersistentVolumeClaim"]
-    .flatMap((kind) => clusters.of(resource)?.before.ofType(kind) ?? [])
-    .filter(({ owner, isKept, source }) => owner === resource && !isKept && !source.doubtful);
-  return (
-    listed(
-      held.map(({ label }) => label),
-      3,
-    ) || undefined
-  );
+/** Replacing a release uninstalls it first. A claim that names its volume is for data that lives elsewhere. */
+function heldByRelease({ clusters }: Model, resource: Resource): KubeObject[] {
+  const cluster = resource.type === "helm_release" ? clusters.of(resource) : undefined;
+  return ["Namespace", "PersistentVolumeClaim"]
+    .flatMap((kind) => cluster?.before.ofType(kind) ?? [])
+    .filter(
+      (each) =>
+        each.owner === resource &&
+        !each.source.doubtful &&
+        !cluster?.keeps(each) &&
+        !at(each.body, "spec", "volumeName"),
+    );
 }
 
 function subjectOf(model: Model, resource: Resource, types: string[]): string | undefined {
-  if (resource.type === "helm_release" && !types.includes(resource.type)) return heldByRelease(model, resource);
+  const held = heldByRelease(model, resource);
+  if (held.length > 0)
+    return listed(
+      held.map(({ label }) => label),
+      3,
+    );
   const identity = identityOf(model, resource, "before");
   if (identity?.object && KINDS.has(identity.object.type)) return identity.label;
   if (isReplica(resource)) return undefined;
@@ -86,8 +94,9 @@ export const dataLoss = defineRule({
       // An object that moves to another key is the business of positional-keys, and so is the one that it displaces.
       if (!subject || successorOf(model, resource) || displaces(resource)) continue;
       const { severity, why, undo } = causeOf(resource);
+      const caveat = heldByRelease(model, resource).map(localChartCaveat)[0] ?? "";
       yield {
-        severity,
+        severity: caveat && severity === "error" ? "warning" : severity,
         title: `Apply will replace ${subject}, and lose what it holds`,
         at: {
           address,
@@ -95,7 +104,7 @@ export const dataLoss = defineRule({
           label: replacePaths[0] && "forces the replacement",
           sensitive: maskAt(resource.sensitive, ...(replacePaths[0] ?? ["id"])) !== undefined,
         },
-        why,
+        why: why + caveat,
         evidence: replacePaths.slice(0, 5).map((path) => change(resource, path)),
         fix: {
           text: `${undo}. If the replacement is meant, save the data first and say so above the block:`,

@@ -39,7 +39,9 @@ function* occupiedNamespaces(model: Model): Iterable<Finding> {
       ...before.releasesIn(name).flatMap((each) => (each.namespace === name ? each.resource : [])),
       ...before
         .within(name)
-        .flatMap((each) => (each.namespace === name && each.builtIn && each.checkable ? each.owner : [])),
+        .flatMap((each) =>
+          each.namespace === name && each.builtIn && each.checkable && !each.source.local ? each.owner : [],
+        ),
     ].find(stays);
     const isRenamed = before.find("Namespace", "", name)?.owner.action === "delete";
     if (!occupant || isRenamed || model.providers.unknownSetting(model.providers.of(owner))) continue;

@@ -136,11 +136,8 @@ export class Renderer {
     const settled =
       unknowns.every((_, index) => printed(index)) ||
       (other !== undefined && sameOutput(result, await run(other, ...flags)));
-    const unreadKeys = await confirmUnread(
-      unreadCandidates(chart, filled, values.items.map(({ text }) => text).join("\n")),
-      filled,
-      stdout,
-      (given, ...more) => run(given, ...flags, ...more),
+    const unreadKeys = await confirmUnread(unreadCandidates(chart, filled, values.items), filled, (given, ...more) =>
+      run(given, ...flags, ...more),
     );
     return { state: "rendered", objects, chart, settled, unreadKeys };
   }

@@ -1,8 +1,9 @@
 import { isTypo, nearest } from "../plan/nearest.js";
 import { at, entriesAt, isBlank, isMap, listAt, type Path, textAt, type Value, type ValueMap } from "../plan/value.js";
 import type { Chart } from "./chart.js";
-import type { Result, Run } from "./command.js";
+import type { Run } from "./command.js";
 import { copy } from "./entries.js";
+import type { ValuesItem } from "./values.js";
 
 /** A key that the chart neither declares nor names, beside a real key that it resembles. */
 export interface UnreadKey {
@@ -16,7 +17,8 @@ function resembles(key: string, real: string): boolean {
 }
 
 /** Found from the chart's text alone. A render must still confirm each. */
-export function unreadCandidates(chart: Chart, values: Value, written: string): UnreadKey[] {
+export function unreadCandidates(chart: Chart, values: Value, items: readonly ValuesItem[]): UnreadKey[] {
+  const written = items.map(({ text }) => text).join("\n");
   // A key that only holds a YAML anchor is read through its aliases.
   const isAnchor = (key: string): boolean => /^(x-|[_.])/.test(key) || written.includes(`${key}: &`);
   const text = [...chart.files]
@@ -74,16 +76,28 @@ export function unreadCandidates(chart: Chart, values: Value, written: string): 
     text.split(new RegExp(`[."]${key.replace(/\W/g, "\\$&")}\\b`)).length - 1 ===
     named.filter((path) => path.includes(key)).length;
 
-  return search(values, [chart.yaml("values.yaml")], [], []);
+  // A document that has both keys serves two charts, or two versions of one.
+  const hasBoth = ({ path, meant }: UnreadKey): boolean =>
+    items.some(({ document }) =>
+      [path, [...path.slice(0, -1), meant]].every((each) => at(document?.value, ...each) !== undefined),
+    );
+  return search(values, [chart.yaml("values.yaml")], [], []).filter((key) => !hasBoth(key));
+}
+
+/** A render with the lines blanked that differ from run to run, as they hold random values. */
+async function stableLines(tree: Value, run: Run): Promise<string | undefined> {
+  // The flag changes nothing, but makes it a run of its own.
+  const [first, second] = await Promise.all([run(tree), run(tree, "--debug=false")]);
+  if (first.state !== "ok" || second.state !== "ok") return undefined;
+  const again = second.stdout.split("\n");
+  return first.stdout
+    .split("\n")
+    .map((line, index) => (line === again[index] ? line : ""))
+    .join("\n");
 }
 
 /** Those that change nothing in the render, where the key that was meant would. */
-export async function confirmUnread(
-  candidates: UnreadKey[],
-  tree: Value,
-  output: string,
-  run: Run,
-): Promise<UnreadKey[]> {
+export async function confirmUnread(candidates: UnreadKey[], tree: Value, run: Run): Promise<UnreadKey[]> {
   const confirmed: UnreadKey[] = [];
   for (const candidate of candidates.slice(0, 10)) {
     const { path, meant } = candidate;
@@ -94,16 +108,9 @@ export async function confirmUnread(
       delete parent[path.at(-1) ?? ""];
       return changed;
     }) as [Value, Value];
-    // The flag changes nothing, but makes it a run of its own.
-    const [dropped, moved, repeated] = await Promise.all([run(without), run(renamed), run(tree, "--debug=false")]);
-    if (repeated.state !== "ok") continue;
-    const [lines, again] = [output.split("\n"), repeated.stdout.split("\n")];
-    // Lines that differ between two equal runs hold random values.
-    const isSame = (result: Result): boolean => {
-      const others = result.state === "ok" ? result.stdout.split("\n") : [];
-      return others.length === lines.length && lines.every((line, i) => line === others[i] || line !== again[i]);
-    };
-    if (isSame(dropped) && !isSame(moved)) confirmed.push(candidate);
+    const [dropped, moved] = await Promise.all([stableLines(without, run), stableLines(renamed, run)]);
+    const asGiven = await stableLines(tree, run);
+    if (asGiven !== undefined && dropped === asGiven && moved !== asGiven) confirmed.push(candidate);
   }
   return confirmed;
 }

@@ -105,6 +105,7 @@ export class Contents {
   }
 }
 
+const POLICY = "helm.sh/resource-policy";
 const BUILT_IN_NAMESPACES = new Set(["default", "kube-system", "kube-public", "kube-node-lease"]);
 
 export class Cluster {
@@ -141,6 +142,13 @@ export class Cluster {
   /** The patches that are, or may be, for an object of some name. */
   patchesOf(name: Name): Resource[] {
     return [name, ""].flatMap((key) => this.patchesByName().get(String(key)) ?? []);
+  }
+
+  /** Whether Helm leaves an object of a chart in the cluster when its release drops it. */
+  keeps(object: KubeObject): boolean {
+    const patches = this.patchesOf(object.name).filter(({ after }) => at(after, "kind") === object.kind);
+    const policies = [object.annotation(POLICY), ...patches.map(({ after }) => at(after, "annotations", POLICY))];
+    return object.source.origin === "chart" && policies.includes("keep");
   }
 
   get id(): string {

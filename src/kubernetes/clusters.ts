@@ -138,8 +138,9 @@ function clusterWideType(definition: KubeObject): string[] {
 }
 
 /** A Service that Helm keeps still serves its routes, though no release describes it any more. */
-function addKeptServices({ before, after }: Cluster): void {
-  const kept = before.objects.filter((object) => object.type === "Service" && object.isKept);
+function addKeptServices(cluster: Cluster): void {
+  const { before, after } = cluster;
+  const kept = before.objects.filter((object) => object.type === "Service" && cluster.keeps(object));
   const staying = new Set(kept.length > 0 ? after.objects.map(({ id }) => id) : []);
   for (const { id, source } of kept)
     if (!staying.has(id)) after.objects.push(new KubeObject({ ...source, doubtful: true }));

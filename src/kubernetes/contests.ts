@@ -57,7 +57,8 @@ function gatewayBids(route: Route): Bid[] {
         const contest = toJson([
           ...fields(parent, { kind: "Gateway", namespace: object.namespace, name: "", sectionName: "", port: 0 }),
           ...fields(match, { "path.type": "PathPrefix", method: "", headers: [], queryParams: [] }),
-          host,
+          // With no host name and no listener named, the Gateway may give each namespace a listener of its own.
+          host || (at(parent, "sectionName") ? "" : [object.namespace]),
           path,
         ]);
         return { contest, route: { ...route, host: String(host), path } };

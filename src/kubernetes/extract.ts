@@ -62,7 +62,7 @@ function fromRender(release: Release, render: Done, wanted: (rendered: Rendered)
   return render.objects.filter(wanted).flatMap(({ value, template }) => {
     const doubtful = !render.settled || render.chart?.uses(template, ASKS_CLUSTER);
     const source = { owner: release.resource, release, template, doubtful, fallbackNamespace: release.namespace };
-    return fromManifest(value, { ...source, origin: "chart" }) ?? [];
+    return fromManifest(value, { ...source, origin: "chart", local: render.chart?.local }) ?? [];
   });
 }
 

@@ -21,6 +21,8 @@ export interface ObjectSource {
   readonly template?: string;
   /** The real install may make it differently, as its template asks the cluster or an unknown value. */
   readonly doubtful?: boolean;
+  /** Its chart is local, so the installed release may have been made from other files than today's. */
+  readonly local?: boolean;
 }
 
 /** A Kubernetes object in one shape, wherever it comes from. */
@@ -86,11 +88,6 @@ export class KubeObject {
     return (
       origin === "kubectl" && ["server_side_apply", "apply_only"].some((name) => at(this.owner.after, name) === true)
     );
-  }
-
-  /** Helm leaves it in the cluster when its release drops it. */
-  get isKept(): boolean {
-    return this.source.origin === "chart" && this.annotation("helm.sh/resource-policy") === "keep";
   }
 
   annotation(key: string): Value | undefined {

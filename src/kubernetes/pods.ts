@@ -42,7 +42,7 @@ function mountedKeys(object: KubeObject): KeyReference[] {
   const volumes = listAt(object.body, ...(podPath(object) ?? []), "spec", "volumes");
   return containersOf(object).flatMap(({ container, path }) =>
     listAt(container, "volumeMounts").flatMap((mount, index) => {
-      const key = textAt(mount, "subPath");
+      const key = /^(?:\.\/)?([^/]+)$/.exec(textAt(mount, "subPath") ?? "")?.[1];
       const volume = key && volumes.find((each) => at(each, "name") === at(mount, "name"));
       const holder = at(volume, "configMap") ?? at(volume, "secret");
       if (!holder || at(holder, "items") || at(holder, "optional")) return [];

@@ -43,6 +43,11 @@ export function fieldPointer(object: KubeObject, path: Path, label?: string, tex
   return { address: object.owner.address, path: object.attribute(path), label, sensitive };
 }
 
+/** What a finding assumes if it rests on an object of an installed release, as a sentence to append. */
+export function localChartCaveat({ source }: KubeObject): string {
+  return source.local ? " This assumes that the chart's files have not changed since the last apply." : "";
+}
+
 /** Whether an Ingress is for a controller, by its class or, if that has a name of its own, by the class's definition. */
 export function isServedBy(
   cluster: Cluster,
