@@ -106,7 +106,11 @@ function judge({ graph, providers }: Model, { user, label, path, needed, makers,
     why: `${maker.address} creates it in this apply${assumed ? ", unless it is there already" : ""}, and ${backwards ? "waits for this resource" : "no reference links the two. A first apply can fail, and a second pass"}.`,
     fix: backwards
       ? { text: `Turn the dependency round, so that this waits for ${maker.address}.` }
-      : fixFor(user, maker, maker.type.startsWith("kubernetes_namespace")),
+      : fixFor(
+          user,
+          maker,
+          path.at(-1) === "namespace" && path[0] !== "yaml_body" && maker.type.startsWith("kubernetes_namespace"),
+        ),
     key: needed,
   };
 }

@@ -2,7 +2,7 @@ import type { Cluster, Contents } from "../../src/kubernetes/cluster.js";
 import type { KubeObject } from "../../src/kubernetes/object.js";
 import { creates, deletesObject, type Resource } from "../../src/plan/plan.js";
 import type { Path } from "../../src/plan/value.js";
-import { successorOf } from "../../src/rule/identity.js";
+import { isElsewhere, successorOf } from "../../src/rule/identity.js";
 import { defineRule, severityIf } from "../../src/rule/index.js";
 import { localChartCaveat } from "../../src/rule/kubernetes.js";
 
@@ -37,6 +37,7 @@ export const namespaceDeleted = defineRule({
         const { owner, name, source } = namespace;
         if (typeof name !== "string" || !(source.release ? isDropped(namespace, cluster) : deletesObject(owner)))
           continue;
+        if (isElsewhere(model, owner)) continue;
         const kept = after.withId(namespace.id).some((each) => each.owner === owner);
         const cause =
           owner.action === "update"

@@ -6,17 +6,12 @@ import { adopts, identityOf } from "../../src/rule/identity.js";
 import { defineRule, type Finding, type Model, severityIf, willIf } from "../../src/rule/index.js";
 import { fieldPointer, localChartCaveat, objectsIn } from "../../src/rule/kubernetes.js";
 
-/** Helm installs what is in `crds/` only if it is missing, and never owns it. */
-function isInTemplates({ source }: KubeObject): boolean {
-  return !/(^|\/)crds\/(?!.*templates\/)/.test(source.template?.replace(/templates\/.*/, "templates/") ?? "");
-}
-
 function isOwned(object: KubeObject): boolean {
   const { source, checkable, owner } = object;
   const shares =
     at(owner.after, "take_ownership") === true ||
     (source.origin === "kubectl" && at(owner.after, "server_side_apply") === true);
-  return checkable && !shares && isInTemplates(object);
+  return checkable && !shares && !object.isInCrdsFolder;
 }
 
 function had(before: Contents, { id, owner }: KubeObject): boolean {
@@ -50,7 +45,7 @@ function* handovers(model: Model): Iterable<Finding> {
     const { before, after } = cluster;
     const { owner, id, source } = object;
     if (owner.action !== "create" || owner.importing || source.release || adopts(owner)) continue;
-    const held = before.withId(id).find((each) => each.source.release && !each.source.doubtful && isInTemplates(each));
+    const held = before.withId(id).find((each) => each.source.release && !each.source.doubtful && !each.isInCrdsFolder);
     if (!held || after.withId(id).some((each) => each.owner === held.owner && each.checkable)) continue;
     const kept = cluster.keeps(held);
     const first = model.graph.waitsFor(held.owner, owner) === true;

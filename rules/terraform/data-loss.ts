@@ -24,15 +24,22 @@ function isReplica({ before }: Resource): boolean {
 /** Replacing a release uninstalls it first. A claim that names its volume is for data that lives elsewhere. */
 function heldByRelease({ clusters }: Model, resource: Resource): KubeObject[] {
   const cluster = resource.type === "helm_release" ? clusters.of(resource) : undefined;
-  return ["Namespace", "PersistentVolumeClaim"]
+  return [...KINDS]
     .flatMap((kind) => cluster?.before.ofType(kind) ?? [])
     .filter(
       (each) =>
         each.owner === resource &&
         !each.source.doubtful &&
+        !each.isInCrdsFolder &&
         !cluster?.keeps(each) &&
         !at(each.body, "spec", "volumeName"),
     );
+}
+
+/** Whether a claim is bound to a volume of this plan that outlives it. */
+function isRetained({ clusters }: Model, { owner, body }: KubeObject): boolean {
+  const volume = clusters.of(owner)?.before.find("PersistentVolume", "", textAt(body, "spec", "volumeName") ?? "");
+  return at(volume?.body, "spec", "persistentVolumeReclaimPolicy") === "Retain";
 }
 
 function subjectOf(model: Model, resource: Resource, types: string[]): string | undefined {
@@ -43,7 +50,8 @@ function subjectOf(model: Model, resource: Resource, types: string[]): string | 
       3,
     );
   const identity = identityOf(model, resource, "before");
-  if (identity?.object && KINDS.has(identity.object.type)) return identity.label;
+  if (identity?.object && KINDS.has(identity.object.type))
+    return isRetained(model, identity.object) ? undefined : identity.label;
   if (isReplica(resource)) return undefined;
   const noun = STATEFUL.get(resource.type);
   if (noun) return `the ${noun} ${identity ? `"${identity.name}"` : resource.address}`;
@@ -84,7 +92,7 @@ export const dataLoss = defineRule({
     const holders = once(() => indexBy(model.resources, (each) => identityOf(model, each, "before")?.key));
     const displaces = (resource: Resource): boolean =>
       (holders().get(identityOf(model, resource, "after")?.key ?? "") ?? []).some(
-        (old) => old !== resource && areNeighbours(old, resource),
+        (old) => old !== resource && areNeighbours(model, old, resource),
       );
 
     for (const resource of model.resources) {

@@ -82,7 +82,8 @@ export const defaultProvider = defineRule({
     if (aliased.size === 0) return;
     const users = indexBy(graph.declarations("resource", "data"), (each) => graph.dependencies.providerOf(each));
     const reported = new Set<string>();
-    for (const resource of resources) {
+    // A module that has objects already has been using the default all along, so those speak for it.
+    for (const resource of resources.toSorted((a, b) => Number(a.before === null) - Number(b.before === null))) {
       const provider = providers.of(resource);
       const { name } = provider;
       const [aliases, own] = [aliased.get(name), graph.declaration(resource.address)];

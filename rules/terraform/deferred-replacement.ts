@@ -1,7 +1,19 @@
 import { chainFrom } from "../../src/graph/chain.js";
-import { formatPath } from "../../src/plan/format.js";
+import type { Declaration } from "../../src/graph/configuration.js";
+import type { Graph } from "../../src/graph/graph.js";
+import { deferralsOf } from "../../src/graph/worlds.js";
+import { formatPath, toJson } from "../../src/plan/format.js";
 import type { Resource } from "../../src/plan/plan.js";
-import { at, isUnknown, type Origin, type Path, unknownIn } from "../../src/plan/value.js";
+import {
+  at,
+  eachLeaf,
+  isUnknown,
+  type Origin,
+  type Path,
+  textAt,
+  unknownIn,
+  type Value,
+} from "../../src/plan/value.js";
 import { chainDetails } from "../../src/rule/chain.js";
 import { defineRule, type Model } from "../../src/rule/index.js";
 
@@ -10,8 +22,32 @@ function deferredOrigin({ graph }: Model, resource: Resource, [name, ...rest]: P
   if (!unknownIn(at(resource.after, name ?? "", ...rest))) return undefined;
   const configured = at(graph.configured(resource.address, String(name)), ...rest);
   const origin = (isUnknown(configured) ? configured : unknownIn(configured))?.hints.origin;
-  const reads = origin ? graph.instancesOf(origin.block) : [];
-  return reads.some(({ reason }) => reason === "read_because_dependency_pending") ? origin : undefined;
+  const chain = origin ? chainFrom(graph, origin, "planned").map(({ declaration }) => declaration) : [];
+  const waiting = chain.find(
+    ({ kind, address }) =>
+      kind === "data" && graph.instancesOf(address).some(({ reason }) => reason === "read_because_dependency_pending"),
+  );
+  const old = at(resource.before, name ?? "", ...rest) ?? null;
+  return waiting && chain[0]?.kind === "data" && !readsWhatChanges(graph, waiting, old) ? origin : undefined;
+}
+
+/** Whether a data source waits for a change to the very object that it reads, and to a value that `old` was made from. */
+function readsWhatChanges(graph: Graph, data: Declaration, old: Value): boolean {
+  const objectOf = ({ type, after }: Resource): string | undefined => {
+    const name = textAt(after, "metadata", 0, "name") ?? textAt(after, "name");
+    return name && `${type.replace(/_v\d(_data)?$/, "")} ${name}`;
+  };
+  const read = new Set(graph.instancesOf(data.address).flatMap((each) => objectOf(each) ?? []));
+  const pending = deferralsOf(data, graph.dependencies).flatMap(({ resource }) => graph.instancesOf(resource.address));
+  let changes = false;
+  for (const { before, after } of pending.filter((each) => read.has(objectOf(each) ?? ""))) {
+    eachLeaf(before, (leaf, path) => {
+      const next = at(after, ...path);
+      changes ||=
+        typeof leaf === "string" && typeof next === "string" && leaf !== next && toJson(old).includes(toJson(leaf));
+    });
+  }
+  return changes;
 }
 
 export const deferredReplacement = defineRule({

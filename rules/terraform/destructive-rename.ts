@@ -1,10 +1,31 @@
+import { cached } from "../../src/plan/memo.js";
 import { deletesObject, type Resource } from "../../src/plan/plan.js";
 import { type Identity, identityOf, importBlock, movedBlock, successorOf } from "../../src/rule/identity.js";
 import { defineRule, type Finding, type Model, severityIf, willIf } from "../../src/rule/index.js";
 import { moveFor } from "../../src/rule/moves.js";
 import { areNeighbours } from "../../src/rule/positions.js";
 
-function fixFor(model: Model, old: Resource, next: Resource, identity: Identity, certain: boolean): Finding["fix"] {
+const MOST_IMPORTS = 100;
+
+/** A removed block forgets every instance of a block, so each needs its import. */
+function importsFor(model: Model, block: string): string {
+  const all = model.graph.instancesOf(block).flatMap((old) => {
+    const next = successorOf(model, old);
+    const identity = next?.action === "create" && !next.importing ? identityOf(model, next, "after") : undefined;
+    return next && identity ? importBlock(next, identity) : [];
+  });
+  const rest = all.length > MOST_IMPORTS ? [`# and ${all.length - MOST_IMPORTS} more like these`] : [];
+  return [...all.slice(0, MOST_IMPORTS), ...rest].join("\n\n");
+}
+
+function fixFor(
+  model: Model,
+  old: Resource,
+  next: Resource,
+  identity: Identity,
+  certain: boolean,
+  importsAfter: (block: string) => string,
+): Finding["fix"] {
   if (old.type === next.type && next.action === "create") {
     const { from, to, safe } = moveFor(model, old, next);
     const hcl = movedBlock(from, to);
@@ -27,7 +48,7 @@ function fixFor(model: Model, old: Resource, next: Resource, identity: Identity,
   if (!imports) return { text: "Have Terraform forget the old address, and not destroy it:", hcl: removed };
   return {
     text: "A moved block cannot change the type. Add these to the root module, then plan again:",
-    hcl: `${removed}\n\n${imported}`,
+    hcl: `${removed}\n\n${importsAfter(old.block)}`,
   };
 }
 
@@ -38,10 +59,11 @@ export const destructiveRename = defineRule({
   impact: "apply",
 
   *check(model) {
+    const imports = new Map<string, string>();
     for (const old of model.resources) {
       const next = old.action === "delete" && deletesObject(old) ? successorOf(model, old) : undefined;
       const identity = next && identityOf(model, next, "after");
-      if (!next || !identity || areNeighbours(old, next)) continue;
+      if (!next || !identity || areNeighbours(model, old, next)) continue;
       // The plan does not say which provider a removed block used.
       const sameProvider = model.providers.isCertain(old);
       const certain = identity.certain && sameProvider;
@@ -50,7 +72,9 @@ export const destructiveRename = defineRule({
         title: `Apply ${willIf(certain)} delete ${identity.label}`,
         at: { address: next.address, label: `was ${old.address}` },
         why: `Its address changed from ${old.address}, so Terraform plans a destroy that nothing orders against the new one.${sameProvider ? "" : " This assumes that both use one provider configuration."}`,
-        fix: fixFor(model, old, next, identity, sameProvider),
+        fix: fixFor(model, old, next, identity, sameProvider, (block) =>
+          cached(imports, block, () => importsFor(model, block)),
+        ),
       };
     }
   },

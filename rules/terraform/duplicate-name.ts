@@ -1,3 +1,4 @@
+import { kubectlDocuments } from "../../src/kubernetes/extract.js";
 import { creates, type Resource } from "../../src/plan/plan.js";
 import { at, equal, type Value } from "../../src/plan/value.js";
 import { adopts, claimsIn, identityOf, importBlock } from "../../src/rule/identity.js";
@@ -17,6 +18,14 @@ function isPatch({ type, after }: Resource): boolean {
 function isSameRecord(first: Resource, second: Resource): boolean {
   const records = ({ after }: Resource): Value => at(after, "records") ?? null;
   return at(second.after, "allow_overwrite") === true && equal(records(first), records(second));
+}
+
+/** Modules that each make sure of one shared object, and never delete it. */
+function areEnsuring(first: Resource, second: Resource): boolean {
+  const [a, b] = [first, second].map(({ after }) =>
+    at(after, "apply_only") === true ? kubectlDocuments(after)?.[0] : undefined,
+  );
+  return a !== undefined && equal(a, b);
 }
 
 function providerAdvice({ providers }: Model, first: Resource, second: Resource): string {
@@ -74,7 +83,7 @@ export const duplicateName = defineRule({
         const identity = identityOf(model, second, "after");
         // Two that both exist may be in places that the table does not tell apart.
         if (!first || !identity || (!identity.certain && !creates(second))) continue;
-        if (isSameRecord(first, second)) continue;
+        if (isSameRecord(first, second) || areEnsuring(first, second)) continue;
         const fails = creates(second) && !adopts(second);
         const certain = fails && identity.certain && (holds(first) || !adopts(first));
         yield {
@@ -86,7 +95,9 @@ export const duplicateName = defineRule({
           at: { address: second.address, path: identity.path },
           related: [{ address: first.address, path: identityOf(model, first, "after")?.path, label: first.address }],
           why: `${first.address} and ${second.address} claim the same name in the same place.`,
-          fix: { text: `Remove one, or give it another name.${providerAdvice(model, first, second)}` },
+          fix: {
+            text: `Remove one, or give it another ${identity.path.at(-1) === "field_manager" ? "field_manager" : "name"}.${providerAdvice(model, first, second)}`,
+          },
         };
       }
     }

@@ -1,17 +1,14 @@
+import type { Declaration } from "../../src/graph/configuration.js";
 import { formatKey } from "../../src/plan/address.js";
-import { cached } from "../../src/plan/memo.js";
 import { destroys, type Resource } from "../../src/plan/plan.js";
 import { at, eachLeaf, equal, isBlank, isUnknown, type Path } from "../../src/plan/value.js";
+import { hclOf } from "../../src/rule/expressions.js";
 import { identityOf, movedBlock } from "../../src/rule/identity.js";
 import { defineRule, type Finding, listed, type Model, severityIf } from "../../src/rule/index.js";
-import { type Position, positionsOf } from "../../src/rule/positions.js";
+import { familiesIn, type Member } from "../../src/rule/positions.js";
 import { stableKeys } from "../../src/rule/stable-keys.js";
 
 const MOST_MOVES = 100;
-
-interface Member extends Position {
-  readonly resource: Resource;
-}
 
 interface Shift {
   /** What each instance stood for before, and stands for after. */
@@ -38,6 +35,7 @@ function takeovers({ before, after }: Shift): [from: Member, to: Member][] {
 function slidingAttribute(members: Member[]): Shift | undefined {
   const changed = members.filter(({ resource }) => resource.action === "update" || resource.action === "replace");
   const [first] = changed;
+  // In a list that keeps its length, a slide cannot be told from a promotion of each value to the next place.
   if (!first || !members.some(({ resource }) => resource.action === "create" || resource.action === "delete"))
     return undefined;
   const paths: Path[] = [];
@@ -67,18 +65,38 @@ function survivors({ before, after }: Shift): [old: Member, now: Member][] {
   });
 }
 
+/** The other blocks of a module with the same `count` or `for_each`. They shift too, though their values may not show it. */
+function repeatedAlike({ graph }: Model, address: string): string[] {
+  const own = graph.declaration(address);
+  const textOf = (each: Declaration | undefined): string | undefined => hclOf(each?.argument(each.repetition ?? ""));
+  const siblings = textOf(own) ? [...(own?.module.declarations.values() ?? [])] : [];
+  return siblings
+    .filter((each) => each !== own && each.kind !== "data" && textOf(each) === textOf(own))
+    .map((each) => address.slice(0, -(own?.name.length ?? 0)) + each.name);
+}
+
 function fixFor(model: Model, shift: Shift, sample: Member, nameOf: (member: Member) => string): Finding["fix"] {
   const kept = survivors(shift);
   const stable = stableKeys(model.graph, sample, nameOf(sample));
   const keys = kept.map(([, now]) => stable?.keyAt(now.index));
   const exact = keys.every((key) => key !== undefined && !model.isSecret(key)) ? stable : undefined;
-  const blocks = kept
-    .slice(0, MOST_MOVES)
-    .map(([old], index) => movedBlock(old.instance, old.repeated + formatKey(exact ? keys[index] : nameOf(old))));
+  const others = repeatedAlike(model, sample.repeated);
+  const blocks = [sample.repeated, ...others].flatMap((repeated) =>
+    kept
+      .slice(0, MOST_MOVES)
+      .map(([old], index) =>
+        movedBlock(
+          repeated + old.instance.slice(old.repeated.length),
+          repeated + formatKey(exact ? keys[index] : nameOf(old)),
+        ),
+      ),
+  );
   const rest = kept.length > MOST_MOVES ? [`# and ${kept.length - MOST_MOVES} more like these`] : [];
   const value = exact?.counted ? `, with each.value for ${exact.counted}` : "";
+
+  const too = others.length > 0 ? `, and those of ${listed(others)} likewise` : "";
   return {
-    text: `Key the instances by name${value}, and add the moved blocks to the root module:`,
+    text: `Key the instances by name${value}${too}, and add the moved blocks to the root module:`,
     hcl: [exact?.hcl ?? "for_each = { for item in ... : item.name => item }", ...blocks, ...rest].join("\n\n"),
   };
 }
@@ -122,13 +140,8 @@ export const positionalKeys = defineRule({
   impact: "apply",
 
   *check(model) {
-    const families = new Map<string, Member[]>();
-    for (const resource of model.resources) {
-      for (const position of resource.deposed ? [] : positionsOf(resource))
-        cached(families, position.family, () => []).push({ ...position, resource });
-    }
     const found = new Map<string, Finding>();
-    for (const members of families.values()) {
+    for (const members of familiesIn(model).values()) {
       const [first] = members;
       const changes = members.some(({ resource }) => resource.before !== null && resource.action !== "no-op");
       if (!first || members.length < 2 || !changes) continue;

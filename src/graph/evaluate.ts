@@ -181,10 +181,10 @@ function operate(operator: string, operands: Value[]): Value {
 function compare(a: Value, b: Value): Value {
   const [unknown, other] = isUnknown(a) ? [a, b] : [b, a];
   if (!isUnknown(unknown)) return a !== null && b !== null && unknownIn([a, b]) ? UNKNOWN : equal(a, b);
-  const { direct, origin, parts, bounded } = unknown.hints;
+  const { direct, origin, parts, bounded, json } = unknown.hints;
   const refined =
     other === null
       ? !direct || /(^|\.)terraform_data\./.test(origin?.block ?? "")
-      : typeof parts?.[0] === "string" && typeof other === "string" && !other.startsWith(parts[0]);
+      : typeof other === "string" && (json || (typeof parts?.[0] === "string" && !other.startsWith(parts[0])));
   return derived([a, b], refined || (bounded && typeof other === "number") ? { inferred: true } : {});
 }

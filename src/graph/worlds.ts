@@ -28,7 +28,7 @@ const COMPUTED =
 function described(declaration: Declaration, scope: Scope, isNew: boolean): Value {
   if (!declaration.exact) return UNKNOWN;
   const other = (attribute: string): Value =>
-    isNew && COMPUTED.test(attribute)
+    isNew && (COMPUTED.test(attribute) || (declaration.type === "helm_release" && attribute === "metadata"))
       ? new Unknown({ origin: { block: declaration.address, attribute }, direct: true })
       : UNKNOWN;
   const finish = (map: ValueMap): ValueMap =>

@@ -90,6 +90,11 @@ export class KubeObject {
     );
   }
 
+  /** Helm installs what is in `crds/` only if it is missing, and never owns it. */
+  get isInCrdsFolder(): boolean {
+    return /(^|\/)crds\/(?!.*templates\/)/.test(this.source.template?.replace(/templates\/.*/, "templates/") ?? "");
+  }
+
   annotation(key: string): Value | undefined {
     return at(this.body, "metadata", "annotations", key);
   }

@@ -43,6 +43,27 @@ function cloudIdentity({ providers }: Model, resource: Resource, side: Side): Id
   };
 }
 
+const PATCHED_FIELDS = new Map([
+  ["kubernetes_config_map_v1_data", ["data", "ConfigMap"]],
+  ["kubernetes_secret_v1_data", ["data", "Secret"]],
+  ["kubernetes_labels", ["labels"]],
+  ["kubernetes_annotations", ["annotations"]],
+]);
+
+/** A patch owns all that its field manager has set on an object, and removes whatever of that it does not list. */
+function patchIdentity(cluster: string, resource: Resource, side: Side): Identity | undefined {
+  const attributes = resource[side];
+  const [field, kind = textAt(attributes, "kind")] = PATCHED_FIELDS.get(resource.type) ?? [];
+  const [name, namespace, manager] = [
+    textAt(attributes, "metadata", 0, "name"),
+    at(attributes, "metadata", 0, "namespace"),
+    at(attributes, "field_manager"),
+  ];
+  if (!name || !kind || isUnknown(namespace) || isUnknown(manager)) return undefined;
+  const label = `${field} on ${kind} "${namespace ? `${namespace}/` : ""}${name}"`;
+  return { key: `${cluster} ${label} ${manager}`, name, label, path: ["field_manager"], certain: true };
+}
+
 function find(model: Model, resource: Resource, side: Side): Identity | undefined {
   if (resource[side] === null) return undefined;
   const cluster = model.clusters.of(resource);
@@ -57,6 +78,7 @@ function find(model: Model, resource: Resource, side: Side): Identity | undefine
       certain: true,
     };
   }
+  if (PATCHED_FIELDS.has(resource.type)) return patchIdentity(cluster.id, resource, side);
   const object = model.clusters.objectOf(resource, side);
   if (!object?.id) return undefined;
   return {
@@ -87,10 +109,25 @@ export function claimsIn(model: Model): ReadonlyMap<string, readonly Resource[]>
   });
 }
 
+/**
+ * Whether a block that is gone had another provider than the one assumed for it.
+ * That shows where a resource that stays already has an object of the same name, and not of the same uid.
+ */
+export function isElsewhere(model: Model, resource: Resource): boolean {
+  const key = model.providers.isCertain(resource) ? undefined : identityOf(model, resource, "before")?.key;
+  const uidOf = ({ before }: Resource): unknown => textAt(before, "metadata", 0, "uid") ?? textAt(before, "uid");
+  return (claimsIn(model).get(key ?? "") ?? []).some(
+    (other) =>
+      !other.importing &&
+      identityOf(model, other, "before")?.key === key &&
+      (!uidOf(other) || uidOf(other) !== uidOf(resource)),
+  );
+}
+
 /** Another resource that manages, after the apply, the object that this one managed before it. */
 export function successorOf(model: Model, resource: Resource): Resource | undefined {
   const key = identityOf(model, resource, "before")?.key;
-  return key === undefined
+  return key === undefined || isElsewhere(model, resource)
     ? undefined
     : claimsIn(model)
         .get(key)
@@ -100,7 +137,7 @@ export function successorOf(model: Model, resource: Resource): Resource | undefi
 /** Whether creating a resource takes over an object of that name, where others fail. */
 export function adopts({ type, after }: Resource): boolean {
   const asked = ["upgrade_install", "allow_overwrite", "overwrite"].some((name) => at(after, name) === true);
-  return asked || type === "kubectl_manifest" || ADOPTING_TYPES.has(type);
+  return asked || type === "kubectl_manifest" || PATCHED_FIELDS.has(type) || ADOPTING_TYPES.has(type);
 }
 
 export function movedBlock(from: string, to: string): string {

@@ -1,4 +1,6 @@
+import { cached, indexBy } from "../plan/memo.js";
 import type { Resource } from "../plan/plan.js";
+import type { Model } from "./index.js";
 
 /** A key in an address that is a position in a list. */
 export interface Position {
@@ -11,7 +13,7 @@ export interface Position {
   readonly family: string;
 }
 
-export function positionsOf({ address }: Resource): Position[] {
+function positionsOf({ address }: Resource): Position[] {
   return [...address.matchAll(/\[(?:(\d{1,5})|"(0|[1-9]\d{0,4})"|"(?:[^"\\]|\\.)*")\]/g)].flatMap(
     ({ 0: key, 1: number, 2: text, index: offset }) => {
       if (number === undefined && text === undefined) return [];
@@ -28,6 +30,31 @@ export function positionsOf({ address }: Resource): Position[] {
   );
 }
 
-export function areNeighbours(a: Resource, b: Resource): boolean {
-  return positionsOf(a).some(({ family }) => positionsOf(b).some((other) => other.family === family));
+export interface Member extends Position {
+  readonly resource: Resource;
+}
+
+const families = new WeakMap<Model, Map<string, Member[]>>();
+
+/** Ports and versions are numeric keys too, but positions start at the beginning and leave no gap. */
+function arePositions(members: Member[]): boolean {
+  const indexes = new Set(members.map(({ index }) => index));
+  const first = indexes.has(0) ? 0 : 1;
+  return !members[0]?.instance.endsWith('"]') || [...indexes].every((index) => index < first + indexes.size);
+}
+
+/** The instances that differ only in a position. */
+export function familiesIn(model: Model): ReadonlyMap<string, Member[]> {
+  return cached(families, model, () => {
+    const members = model.resources.flatMap((resource) =>
+      resource.deposed ? [] : positionsOf(resource).map((position) => ({ ...position, resource })),
+    );
+    return new Map([...indexBy(members, ({ family }) => family)].filter(([, all]) => arePositions(all)));
+  });
+}
+
+export function areNeighbours(model: Model, a: Resource, b: Resource): boolean {
+  return positionsOf(a).some(
+    ({ family }) => familiesIn(model).has(family) && positionsOf(b).some((other) => other.family === family),
+  );
 }

@@ -11,6 +11,12 @@ const probably = (label: string): string[] => [`warning: Apply will probably del
 
 testRule("destructive-rename", [
   {
+    name: "a new type in a repeated module",
+    recorded: "terraform-rename-to-v1-in-repeated-module",
+    finds: ["a", "b"].map((name) => `error: Apply will delete ConfigMap "default/${name}"`),
+    fix: 'id = "default/a"\n}\n\nimport {',
+  },
+  {
     name: "a release",
     recorded: "terraform-rename-without-moved",
     finds: deletes('release "default/cache"'),
