@@ -54,7 +54,7 @@ export function rateLimitWait(error: unknown): number | undefined {
   return status === 429 || /rate limit/i.test(message) ? 60_000 : undefined;
 }
 
-export function isTransient(error: unknown): boolean {
+function isTransient(error: unknown): boolean {
   return (statusOf(error) ?? 0) >= 500 || rateLimitWait(error) !== undefined;
 }
 

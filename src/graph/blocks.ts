@@ -88,7 +88,7 @@ export function instanceKeys(declaration: Declaration, scope: Scope): InstanceKe
 const collections = new WeakMap<object, Map<Declaration, Value>>();
 
 /** The value of `count` or `for_each`, which every instance shares. */
-export function collectionOf(declaration: Declaration, scope: Scope): Value {
+function collectionOf(declaration: Declaration, scope: Scope): Value {
   const known = collections.get(scope.instance) ?? new Map<Declaration, Value>();
   collections.set(scope.instance, known);
   if (!known.has(declaration))

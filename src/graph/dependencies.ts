@@ -13,7 +13,7 @@ interface Closure {
   readonly complete: boolean;
 }
 
-export function everythingIn(module: Module | undefined): Declaration[] {
+function everythingIn(module: Module | undefined): Declaration[] {
   return module ? [...module.declarations.values(), ...[...module.children.values()].flatMap(everythingIn)] : [];
 }
 

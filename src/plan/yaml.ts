@@ -60,7 +60,7 @@ const TAGGED_TYPES: Record<string, RegExp> = {
 };
 
 /** YAML 1.1 as go-yaml resolves it: `yes` is true and `0755` is octal, but `1:30` and dates stay strings. */
-export function plainScalar(text: string): Value {
+function plainScalar(text: string): Value {
   if (/^(|~|null|Null|NULL)$/.test(text)) return null;
   if (/^(y|Y|yes|Yes|YES|on|On|ON|true|True|TRUE)$/.test(text)) return true;
   if (/^(n|N|no|No|NO|off|Off|OFF|false|False|FALSE)$/.test(text)) return false;

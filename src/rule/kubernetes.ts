@@ -49,7 +49,7 @@ export function localChartCaveat({ source }: KubeObject): string {
 }
 
 /** Whether an Ingress is for a controller, by its class or, if that has a name of its own, by the class's definition. */
-export function isServedBy(
+function isServedBy(
   cluster: Cluster,
   ingress: KubeObject,
   usualClass: string,

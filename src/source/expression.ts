@@ -12,7 +12,7 @@ const POSTFIX = new Set(["get_attr", "index", "splat"]);
 /** No identifier is spelled like this, so it can name the item of a splat. */
 const SPLAT_ITEM = "*";
 
-export function partsOf(node: Node | undefined): Node[] {
+function partsOf(node: Node | undefined): Node[] {
   return node?.children.filter(({ type }) => type !== "comment") ?? [];
 }
 

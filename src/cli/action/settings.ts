@@ -24,7 +24,7 @@ export function artifactName(): string {
 }
 
 /** The flags that decide the links, which the markdown file needs too. */
-export function linkFlags(): string[] {
+function linkFlags(): string[] {
   const [repository, ref] = [input("action-repository"), input("action-ref")];
   const server = process.env.GITHUB_SERVER_URL ?? "https://github.com";
   return [
