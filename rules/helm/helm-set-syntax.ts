@@ -103,36 +103,38 @@ function fixFor(
 ): Finding["fix"] {
   const { value, argument, name, type } = entry;
   const hcl = (expression: string): string => entryHcl(release, argument, name, expression, type);
-  const written = valueHcl(model, release, entry);
+  const written = (): string => valueHcl(model, release, entry);
   // This plan's value must not take the place of an expression.
   const isLiteral = !secret && computedValueHcl(model, release, entry) === undefined;
-  if (cause === "literal") return { text: "Quote it for YAML:", hcl: hcl(`jsonencode(${written})`) };
+  if (cause === "literal") return { text: "Quote it for YAML:", hcl: hcl(`jsonencode(${written()})`) };
   if (valueText(entry) === "{}") return { text: `Set "${name}" in values, as set cannot make an empty list or map.` };
   if (typeof value !== "string") {
     const items =
-      Array.isArray(value) && !secret && isLiteral && !unknownIn(value)
+      Array.isArray(value) && isLiteral && !unknownIn(value)
         ? value.map((item) => hclString(escapeValue(meantText(item)).replaceAll("}", "\\}")))
         : undefined;
     return {
       text: "Escape those characters in each item:",
       hcl: hcl(
-        items ? `[${items.join(", ")}]` : String.raw`[for item in ${written} : replace(item, "/([,}\\\\])/", "\\$1")]`,
+        items
+          ? `[${items.join(", ")}]`
+          : String.raw`[for item in ${written()} : replace(item, "/([,}\\\\])/", "\\$1")]`,
       ),
     };
   }
   if (listExpected && cause === "comma" && !secret)
     return {
       text: "The chart expects a list here, so put the items in braces:",
-      hcl: hcl(isLiteral ? hclString(`{${value}}`) : `"{\${${written}}}"`),
+      hcl: hcl(isLiteral ? hclString(`{${value}}`) : `"{\${${written()}}}"`),
     };
   const onlyCommas = cause === "comma" && !losesBackslash(value, secret);
   const edit = onlyCommas ? ({ kind: "escape-commas", from: value } as const) : undefined;
   let escaped: string;
   if (isLiteral) escaped = hclString(onlyCommas ? escapeCommas(value) : escapeValue(meantText(value)));
-  else if (!onlyCommas) escaped = escapingHcl(written);
+  else if (!onlyCommas) escaped = escapingHcl(written());
   else
     escaped = commaEscapingHcl(
-      written,
+      written(),
       value.includes("\\") || restsOnVariables(model.graph, release.resource.address),
     );
   const advice =

@@ -18,7 +18,8 @@ function* occupants(contents: Contents, name: string): Iterable<{ resource: Reso
 
 /** Whether Helm deletes an object of a chart, with its release or in an upgrade that lacks it. */
 function isDropped(object: KubeObject, cluster: Cluster): boolean {
-  const [{ owner, id, source }, { after }] = [object, cluster];
+  const { owner, id, source } = object;
+  const { after } = cluster;
   if (source.doubtful || cluster.keeps(object)) return false;
   const isRendered = ![...after.unrendered].some(({ resource }) => resource === owner);
   return deletesObject(owner) || (owner.action === "update" && isRendered && after.withId(id).length === 0);

@@ -2,7 +2,7 @@ import type { Contents } from "../../src/kubernetes/cluster.js";
 import type { KubeObject } from "../../src/kubernetes/object.js";
 import { applies, deletesObject } from "../../src/plan/plan.js";
 import { at, isUnknown, type Value } from "../../src/plan/value.js";
-import { adopts, identityOf } from "../../src/rule/identity.js";
+import { identityOf, isCreatedAnew } from "../../src/rule/identity.js";
 import { defineRule, type Finding, type Model, severityIf, willIf } from "../../src/rule/index.js";
 import { fieldPointer, localChartCaveat, objectsIn } from "../../src/rule/kubernetes.js";
 
@@ -43,8 +43,8 @@ function isHandedTo({ source: { release } }: KubeObject, object: KubeObject): bo
 function* handovers(model: Model): Iterable<Finding> {
   for (const [cluster, object] of objectsIn(model)) {
     const { before, after } = cluster;
-    const { owner, id, source } = object;
-    if (owner.action !== "create" || owner.importing || source.release || adopts(owner)) continue;
+    const { owner, id } = object;
+    if (!isCreatedAnew(object)) continue;
     const held = before.withId(id).find((each) => each.source.release && !each.source.doubtful && !each.isInCrdsFolder);
     if (!held || after.withId(id).some((each) => each.owner === held.owner && each.checkable)) continue;
     const kept = cluster.keeps(held);

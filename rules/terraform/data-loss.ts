@@ -42,8 +42,7 @@ function isRetained({ clusters }: Model, { owner, body }: KubeObject): boolean {
   return at(volume?.body, "spec", "persistentVolumeReclaimPolicy") === "Retain";
 }
 
-function subjectOf(model: Model, resource: Resource, types: string[]): string | undefined {
-  const held = heldByRelease(model, resource);
+function subjectOf(model: Model, resource: Resource, held: KubeObject[], types: string[]): string | undefined {
   if (held.length > 0)
     return listed(
       held.map(({ label }) => label),
@@ -97,12 +96,13 @@ export const dataLoss = defineRule({
 
     for (const resource of model.resources) {
       const { address, replacePaths = [] } = resource;
-      const subject =
-        resource.action === "replace" && deletesObject(resource) ? subjectOf(model, resource, types) : undefined;
+      if (resource.action !== "replace" || !deletesObject(resource)) continue;
+      const held = heldByRelease(model, resource);
+      const subject = subjectOf(model, resource, held, types);
       // An object that moves to another key is the business of positional-keys, and so is the one that it displaces.
       if (!subject || successorOf(model, resource) || displaces(resource)) continue;
       const { severity, why, undo } = causeOf(resource);
-      const caveat = heldByRelease(model, resource).map(localChartCaveat)[0] ?? "";
+      const caveat = held.map(localChartCaveat)[0] ?? "";
       yield {
         severity: caveat && severity === "error" ? "warning" : severity,
         title: `Apply will replace ${subject}, and lose what it holds`,

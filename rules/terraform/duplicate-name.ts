@@ -1,7 +1,7 @@
 import { kubectlDocuments } from "../../src/kubernetes/extract.js";
 import { creates, type Resource } from "../../src/plan/plan.js";
 import { at, equal, type Value } from "../../src/plan/value.js";
-import { adopts, claimsIn, identityOf, importBlock } from "../../src/rule/identity.js";
+import { adopts, claimsIn, identityOf, importBlock, isCreatedAnew } from "../../src/rule/identity.js";
 import { defineRule, type Finding, type Model, severityIf, willIf } from "../../src/rule/index.js";
 import { fieldPointer, objectsIn } from "../../src/rule/kubernetes.js";
 
@@ -40,9 +40,8 @@ function providerAdvice({ providers }: Model, first: Resource, second: Resource)
 /** A namespace that is declared only now, though the state has objects in it, as create_namespace leaves it. */
 function* occupiedNamespaces(model: Model): Iterable<Finding> {
   for (const [{ before }, namespace] of objectsIn(model, "Namespace")) {
-    const { owner, name, label, source } = namespace;
-    if (owner.action !== "create" || owner.importing || adopts(owner) || source.release || typeof name !== "string")
-      continue;
+    const { owner, name, label } = namespace;
+    if (!isCreatedAnew(namespace) || typeof name !== "string") continue;
     const stays = ({ action }: Resource): boolean => action === "no-op" || action === "update";
     const occupant = [
       ...before.releasesIn(name).flatMap((each) => (each.namespace === name ? each.resource : [])),

@@ -2,13 +2,11 @@ import { coversAddress } from "../config/pattern.js";
 import type { Analysis } from "../engine/analyse.js";
 import { reportedRoutes } from "../engine/routes.js";
 import { annotatedYaml, shownValues } from "../engine/values.js";
-
 import { toJson } from "../plan/format.js";
 import { InputError } from "../plan/limits.js";
 import { nearest } from "../plan/nearest.js";
 import { statusOf } from "../plan/plan.js";
 import { newMap } from "../plan/value.js";
-
 import { plural } from "../report/tally.js";
 import { table } from "../report/terminal/layout.js";
 import { inertJson, inertLine, linesOf } from "../report/text.js";

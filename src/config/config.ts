@@ -2,7 +2,6 @@ import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { parseDocument } from "yaml";
 import * as z from "zod";
-
 import { InputError } from "../plan/limits.js";
 import { nearest } from "../plan/nearest.js";
 import { at, entriesAt, listAt, type Path, type Value } from "../plan/value.js";

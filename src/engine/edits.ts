@@ -1,6 +1,5 @@
 import { evaluate } from "../graph/evaluate.js";
 import { movesIn } from "../graph/moves.js";
-
 import type { Place } from "../graph/trace.js";
 import { hasOtherUses } from "../graph/uses.js";
 import { commaEscapingHcl, escapeCommas, hasBareComma } from "../helm/escape.js";
@@ -65,12 +64,13 @@ function escapeEdit(subject: Subject, place: Place, from: string | undefined): T
   }
   const wraps =
     from !== undefined && !from.includes("\\") && !textOf(range).startsWith("<<") && isEvaluatedOnce(subject, place);
+  if (!wraps) return undefined;
   // Another environment may give a variable a value whose commas are escaped.
   const inputs = subject.graph.dependencies.valuePaths(
     subject.graph.dependencies.inputs(place.module, exact.expression),
   );
-  const varies = [...inputs.keys()].some(({ kind, module }) => kind === "variable" && !module.call);
-  return wraps ? { range, text: commaEscapingHcl(textOf(range), varies) } : undefined;
+  const varies = [...inputs.keys()].some(({ isRootVariable }) => isRootVariable);
+  return { range, text: commaEscapingHcl(textOf(range), varies) };
 }
 
 function typeEdit(subject: Subject, { address, path = [] }: Pointer): TextEdit | undefined {

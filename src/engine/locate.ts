@@ -1,6 +1,5 @@
 import { existsSync } from "node:fs";
 import { dirname, isAbsolute, join, relative, resolve } from "node:path";
-
 import type { Place } from "../graph/trace.js";
 import { SENSITIVE } from "../plan/format.js";
 import { cached } from "../plan/memo.js";

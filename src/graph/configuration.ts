@@ -44,6 +44,10 @@ export class Declaration {
     this.address = module.prefix + name;
   }
 
+  get isRootVariable(): boolean {
+    return this.kind === "variable" && !this.module.call;
+  }
+
   get block(): Block {
     return this.chosen();
   }

@@ -1,6 +1,5 @@
 import { toJson, unicodeEscape } from "../plan/format.js";
 import { equal, isMap, isUnknown, newMap, opaque, UNKNOWN, unknownIn, type Value } from "../plan/value.js";
-
 import {
   asBoolean,
   asList,
@@ -15,7 +14,6 @@ import {
   toSet,
   unified,
 } from "./collections.js";
-
 import { format, ON_TEXT } from "./text-functions.js";
 
 type Implementation = (...args: Value[]) => Value;

@@ -34,5 +34,5 @@ export function instancesFromSource(graph: Graph, declaration: Declaration): Res
 export function restsOnVariables(graph: Graph, address: string): boolean {
   const declaration = graph.declaration(address);
   const members = declaration ? [...graph.dependencies.closure(declaration).members] : [];
-  return members.some(({ kind, module }) => kind === "variable" && !module.call);
+  return members.some(({ isRootVariable }) => isRootVariable);
 }

@@ -4,7 +4,6 @@ import { cached } from "../plan/memo.js";
 import { at, isUnknown, mapLeaves, type Path, type Value } from "../plan/value.js";
 import type { Chart } from "./chart.js";
 import { errorLines, type Result, type Run, runHelm } from "./command.js";
-
 import { certainError } from "./failure.js";
 import { NO_HELM, type Obstacle } from "./find-chart.js";
 import { integersFromSet, parseOutput, type Rendered, withoutHooks, withWholeIntegers } from "./output.js";

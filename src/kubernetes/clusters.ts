@@ -90,14 +90,13 @@ export class Clusters {
   }
 
   /** An object whose CRD gives it no namespace is one object, whichever namespace it was sent to. */
-  private applyScopes({ before, after }: Cluster): void {
-    const unscoped = new Set([before, after].flatMap(({ objects }) => objects.flatMap(clusterWideType)));
-    for (const [side, { objects }] of unscoped.size > 0
-      ? ([
-          ["before", before],
-          ["after", after],
-        ] as const)
-      : []) {
+  private applyScopes(cluster: Cluster): void {
+    const unscoped = new Set(
+      [cluster.before, cluster.after].flatMap(({ objects }) => objects.flatMap(clusterWideType)),
+    );
+    if (unscoped.size === 0) return;
+    for (const side of ["before", "after"] as const) {
+      const { objects } = cluster[side];
       for (const [index, object] of objects.entries()) {
         if (!unscoped.has(object.type)) continue;
         const corrected = new KubeObject({ ...object.source, forcedNamespace: "" });

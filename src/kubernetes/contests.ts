@@ -1,7 +1,6 @@
 import { toJson } from "../plan/format.js";
 import { at, entriesAt, isUnknown, listAt, textAt, unknownIn, type Value } from "../plan/value.js";
 import type { Contents } from "./cluster.js";
-
 import { ALB, ingressClass, NGINX, type Route, routesOf } from "./routes.js";
 
 /** A route's bid for some requests. */

@@ -1,5 +1,4 @@
 import type { Declaration } from "../graph/configuration.js";
-
 import type { Graph } from "../graph/graph.js";
 import type { Pointer } from "./index.js";
 

@@ -140,6 +140,11 @@ export function adopts({ type, after }: Resource): boolean {
   return asked || type === "kubectl_manifest" || PATCHED_FIELDS.has(type) || ADOPTING_TYPES.has(type);
 }
 
+/** Whether a resource creates this object itself, and so fails if it is already there. */
+export function isCreatedAnew({ owner, source }: KubeObject): boolean {
+  return owner.action === "create" && !owner.importing && !source.release && !adopts(owner);
+}
+
 export function movedBlock(from: string, to: string): string {
   return `moved {\n  from = ${from}\n  to   = ${to}\n}`;
 }

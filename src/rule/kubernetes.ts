@@ -3,7 +3,7 @@ import type { Cluster } from "../kubernetes/cluster.js";
 import type { KubeObject } from "../kubernetes/object.js";
 import { ALB, ingressClass, NGINX, type Route, routesIn } from "../kubernetes/routes.js";
 import { cached } from "../plan/memo.js";
-import { eachLeaf, entriesAt, type Path } from "../plan/value.js";
+import { at, eachLeaf, entriesAt, type Path } from "../plan/value.js";
 import { valuePointer } from "./helm.js";
 import type { Model, Pointer } from "./index.js";
 
@@ -58,7 +58,7 @@ function isServedBy(
 ): boolean {
   const name = ingressClass(ingress);
   const definition = typeof name === "string" ? cluster.after.find("IngressClass", "", name) : undefined;
-  const defined = entriesAt(definition?.body, "spec").find(([key]) => key === "controller")?.[1];
+  const defined = at(definition?.body, "spec", "controller");
   if (typeof defined === "string") return defined.startsWith(controller);
   const annotated = entriesAt(ingress.body, "metadata", "annotations").some(([key]) => key.startsWith(prefix));
   return (
