@@ -1,4 +1,5 @@
 // Writes data/aws/offerings.json from the data that cfn-lint ships. Usage: aws-offerings.js CONDA_PREFIX
+// `fixtures/lab/with-aws true` makes a conda environment with cfn-lint, in `cloud` of the lab's folder.
 import { copyFileSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { globSync } from "tinyglobby";

@@ -1,4 +1,6 @@
-// Writes data/kubernetes/kinds.json and schemas.json from real API servers, which it starts one at a time.
+// Writes data/kubernetes/kinds.json and schemas.json from the discovery and OpenAPI documents of real API servers.
+// It starts them one at a time with the lab, on LAB_PORT (default 16543). The same servers give the same files.
+// For a new version of Kubernetes, add it to MINORS below, and set NEWEST_MINOR in src/kubernetes/schema/kinds.ts.
 import { readApiServer } from "./lib/api-server.js";
 import { writeData } from "./lib/data-file.js";
 import { mergeSchemas } from "./lib/merge-schemas.js";

@@ -1,4 +1,6 @@
 // Writes data/kubernetes/typed-*.json, which say what each attribute of a typed resource becomes in the API.
+// It joins the provider's schema with schemas.json, and needs `lab env`.
+// It stops at an attribute that matches no field: add that one to lib/typed-exceptions.js.
 import { writeData } from "./lib/data-file.js";
 import { kindOf, Shapes } from "./lib/join-typed.js";
 import { PROVIDER_VERSIONS, readProviderSchema } from "./lib/provider-schema.js";

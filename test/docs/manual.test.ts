@@ -83,6 +83,30 @@ describe.each(PAGES.filter((page) => page !== "docs/ci.md"))("%s", (page) => {
   });
 });
 
+test("the manual names every flag of --help", async () => {
+  const manual = PAGES.map(read).join("\n");
+  const flags = (await cli(ROOT, ["--help"])).stdout.match(/(?<=^ {2})--[a-z-]+/gm) ?? [];
+
+  expect(flags).toContain("--format");
+  expect(flags.filter((flag) => !new RegExp(`${flag}(?![a-z-])`).test(manual))).toEqual([]);
+});
+
+test("each link to a heading has its heading", () => {
+  const anchorsOf = (page: string) =>
+    [...read(page).matchAll(/^#+ (.*)$/gm)].map(([, title = ""]) =>
+      title
+        .toLowerCase()
+        .replace(/[^\w -]/g, "")
+        .replaceAll(" ", "-"),
+    );
+  const broken: string[] = [];
+  for (const page of [...PAGES, ...RULES.map((rule) => rule.page)])
+    for (const [link, path, anchor = ""] of read(page).matchAll(/\]\(([^)#:]*)#(.*?)\)/g))
+      if (!anchorsOf(path ? join(dirname(page), path) : page).includes(anchor)) broken.push(`${page}: ${link}`);
+
+  expect(broken).toEqual([]);
+});
+
 test("the JSON Schemas are those of the code", async () => {
   for (const [name, schema] of [
     ["config", editorSchema(RULES)],
