@@ -226,14 +226,6 @@ export function across(
   };
 }
 
-/** Both attributes of `across` are set, and to different values. */
-export function disagrees(path: string, reference: string, type: string, other = path): Test {
-  return across([path, reference, type, other], ({ value: own }, { value: theirs }) => {
-    if (own === undefined || theirs === undefined) return false;
-    return isUnknown(own) || isUnknown(theirs) ? undefined : String(own) !== String(theirs);
-  });
-}
-
 /** It holds for a resource of the plan that names this one. */
 export function usedBy(type: string, path: string, test: Test = ALWAYS): Test {
   return {

@@ -85,8 +85,8 @@ export class Suppressions {
     if (folder === undefined || rule.stopsPlan) return undefined;
     const { secrets } = this.analysis.run;
     const isOnlyPlan = this.analysis.subjects.length === 1;
-    // One file can hold several plans, whose names end in #1, #2 and so on.
-    const path = forwardSlashes(relative(folder, subject.path)) + (/#\d+$/.exec(subject.plan.name) ?? "");
+    const { numberInFile } = subject.plan;
+    const path = forwardSlashes(relative(folder, subject.path)) + (numberInFile ? `#${numberInFile}` : "");
     const entry: BaselineEntry = {
       plan: subject.plan.name,
       rule: rule.id,

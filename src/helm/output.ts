@@ -42,14 +42,6 @@ export interface Schemas {
 const SEPARATOR = /^---[ \t]*\r?$/m;
 const LEFT_OUT = "tfplanschema";
 
-/** The output without its hooks, which often hold a random name or the time. */
-export function withoutHooks(text: string): string {
-  return text
-    .split(SEPARATOR)
-    .filter((piece) => !/helm\.sh\/hook["']?:/.test(piece))
-    .join("");
-}
-
 type Document = Pick<Rendered, "value" | "schemas">;
 
 /** Reads the output of `helm template`. A document that several renders share is parsed once, and is one value. */

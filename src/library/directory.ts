@@ -6,6 +6,7 @@ import { forwardSlashes } from "../base/paths.js";
 import type { Run } from "../engine/run.js";
 import type { Unread } from "../model/rule.js";
 import { REMEDY } from "../plan/schema.js";
+import { CONFIGURATION_FILE } from "../source/files.js";
 import type { BinaryPlan } from "./binary-plans.js";
 import { type Found, readPlanFile } from "./plan-file.js";
 import { type Content, contentOf, isJsonName, isNamedAsPlan, mayBePlan, mentionsPlan, unitOf } from "./recognise.js";
@@ -19,7 +20,6 @@ export interface Holdings {
   readonly sourceFolders: string[];
 }
 
-const SOURCE_FILE = /^[^.#].*\.(tf|tofu)(\.json)?$/;
 const IN_HIDDEN_FOLDER = /(^|[/\\])\.[^/\\]+[/\\]/;
 const TERRAGRUNT_CACHE = /\.terragrunt-cache[/\\].*[/\\]/;
 
@@ -113,7 +113,7 @@ export async function readDirectory(directory: string, run: Run): Promise<Holdin
     const path = shown(folder);
     search.unread.push({ path, reason: `${path} cannot be read (${cause}).`, isFailure: false });
   }
-  const sources = files.filter((name) => SOURCE_FILE.test(basename(name)) && !IN_HIDDEN_FOLDER.test(name));
+  const sources = files.filter((name) => CONFIGURATION_FILE.test(basename(name)) && !IN_HIDDEN_FOLDER.test(name));
   const sourceFolders = [...new Set(sources.map((name) => shown(dirname(name))))].sort();
   return { found: search.found, binary: search.binary, unread: search.unread, sourceFolders };
 }

@@ -46,9 +46,8 @@ function withoutRepeats(found: Found[], { cwd }: Run): Found[] {
   const top = realPath(cwd);
   const isDirect = ({ file, directory }: Found): boolean =>
     relative(top, realPath(file ?? directory)) === relative(cwd, file ?? directory);
-  // One file can hold several plans, whose names end in #1, #2 and so on.
   const identity = ({ file, directory, plan }: Found): string =>
-    `${realPath(file ?? directory)} ${plan.input} ${/#\d+$/.exec(plan.name) ?? ""}`;
+    `${realPath(file ?? directory)} ${plan.input} ${plan.numberInFile}`;
   return [...indexBy(found, identity).values()].map((same) => same.find(isDirect) ?? same[0]);
 }
 

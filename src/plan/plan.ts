@@ -60,6 +60,8 @@ export interface Diagnostic {
 
 export interface Plan {
   readonly name: string;
+  /** Counted from 1, where one file holds several plans. */
+  readonly numberInFile?: number;
   readonly input: "plan" | "log" | "sources";
   readonly terraformVersion?: string;
   /** When it was made. Absent before Terraform 1.5. */

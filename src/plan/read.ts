@@ -57,7 +57,7 @@ function combined(name: string, plans: Plan[], log: PlanLog | undefined): Plan[]
   if (plans.length === 1) return [log ? { ...first, diagnostics: log.finish().diagnostics } : first];
   if (log)
     throw new InputError(`${name} mixes a log with several plans, so nothing was checked. Save each to its own file.`);
-  return plans.map((plan, index) => ({ ...plan, name: `${name}#${index + 1}` }));
+  return plans.map((plan, index) => ({ ...plan, name: `${name}#${index + 1}`, numberInFile: index + 1 }));
 }
 
 function explain(error: NodeJS.ErrnoException, head: string, cut: boolean): [string, string] {

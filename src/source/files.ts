@@ -14,7 +14,7 @@ import { UnusableFileError } from "./problem.js";
 import type { Attribute, Block, Expression, SourceFile } from "./syntax.js";
 import { inputsIn, isGenerated } from "./terragrunt.js";
 
-const CONFIGURATION = /^[^.#].*\.(tf|tofu)(\.json)?$/;
+export const CONFIGURATION_FILE = /^[^.#].*\.(tf|tofu)(\.json)?$/;
 const manifest = z.object({ Modules: z.array(z.object({ Key: z.string(), Dir: z.string() })) });
 
 /** The files of one module. */
@@ -54,12 +54,12 @@ function listFiles(directory: string): { names: string[]; cause?: string } {
 }
 
 export function hasSources(directory: string): boolean {
-  return listFiles(directory).names.some((name) => CONFIGURATION.test(name));
+  return listFiles(directory).names.some((name) => CONFIGURATION_FILE.test(name));
 }
 
 /** OpenTofu reads `x.tofu` in place of `x.tf`, and Terraform does not read it at all. */
 function configurationFiles(names: readonly string[], tofu: boolean): string[] {
-  const all = names.filter((name) => CONFIGURATION.test(name));
+  const all = names.filter((name) => CONFIGURATION_FILE.test(name));
   return all.filter((name) => {
     const tofuName = name.replace(/\.tf(\.json)?$/, ".tofu$1");
     return name === tofuName ? tofu : !(tofu && all.includes(tofuName));
