@@ -2,6 +2,7 @@ import { listed } from "../../src/base/words.js";
 import type { Cluster } from "../../src/kubernetes/cluster.js";
 import { type Fate, fatesOf } from "../../src/kubernetes/fates.js";
 import type { KubeObject } from "../../src/kubernetes/object.js";
+import { isElsewhere, successorOf } from "../../src/model/identity.js";
 import { valuePointer } from "../../src/model/pointers.js";
 import {
   defineRule,
@@ -16,7 +17,6 @@ import {
 import type { Resource } from "../../src/plan/plan.js";
 import { at, eachLeaf, equal, type Path, textAt } from "../../src/value/value.js";
 import { kubectlTarget } from "../shared/commands.js";
-import { isElsewhere, successorOf } from "../shared/identity.js";
 import { localChartCaveat } from "../shared/kubernetes.js";
 import { claimTemplatesOf, deletesItsClaims, isRetained } from "../shared/volumes.js";
 

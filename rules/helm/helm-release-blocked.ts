@@ -13,7 +13,7 @@ import {
 } from "../../src/model/rule.js";
 import { creates } from "../../src/plan/plan.js";
 import { at } from "../../src/value/value.js";
-import { importBlock } from "../shared/identity.js";
+import { importBlock } from "../shared/adoption.js";
 import { fromCluster } from "../shared/live.js";
 
 /** An operation that is younger than this may still be running, and be over before the apply. */

@@ -4,7 +4,7 @@ import { fieldPointer } from "../../src/model/pointers.js";
 import { defineRule, type Fix, severityIf, willIf } from "../../src/model/rule.js";
 import { applies } from "../../src/plan/plan.js";
 import { at } from "../../src/value/value.js";
-import { importBlock, isCreatedAnew } from "../shared/identity.js";
+import { importBlock, isCreatedAnew } from "../shared/adoption.js";
 import { objectsIn } from "../shared/kubernetes.js";
 
 /** Each of these is both a ClusterRole and a ClusterRoleBinding. */

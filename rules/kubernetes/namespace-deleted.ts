@@ -1,10 +1,10 @@
 import { deletesObject } from "../../src/catalog/effects.js";
 import type { Cluster, Contents } from "../../src/kubernetes/cluster.js";
 import type { KubeObject } from "../../src/kubernetes/object.js";
+import { isElsewhere, successorOf } from "../../src/model/identity.js";
 import { defineRule, type Finding, type Model, severityIf } from "../../src/model/rule.js";
 import { creates, type Resource } from "../../src/plan/plan.js";
 import type { Path } from "../../src/value/value.js";
-import { isElsewhere, successorOf } from "../shared/identity.js";
 import { localChartCaveat } from "../shared/kubernetes.js";
 
 /** The resources that are certainly in a namespace, with where each says so. */

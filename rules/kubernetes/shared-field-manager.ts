@@ -1,11 +1,11 @@
 import { indexBy } from "../../src/base/memo.js";
 import { ANY_KEY } from "../../src/graph/blocks.js";
 import { attributesWrittenBy, DEFAULT_MANAGER, targetOf } from "../../src/kubernetes/patches.js";
+import { identityOf } from "../../src/model/identity.js";
 import { defineRule, type Finding, type Model } from "../../src/model/rule.js";
 import { applies, type Resource } from "../../src/plan/plan.js";
 import { hclString } from "../../src/value/format.js";
 import { at, equal, isUnknown, textAt } from "../../src/value/value.js";
-import { identityOf } from "../shared/identity.js";
 
 /** A resource that sends an object, or a part of one, with server-side apply. */
 interface Writer {

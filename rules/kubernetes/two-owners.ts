@@ -3,11 +3,12 @@ import { deletesObject } from "../../src/catalog/effects.js";
 import type { Cluster, Contents } from "../../src/kubernetes/cluster.js";
 import type { KubeObject } from "../../src/kubernetes/object.js";
 import { isKubectlServerSide } from "../../src/kubernetes/refusals/server-side-apply.js";
+import { identityOf } from "../../src/model/identity.js";
 import { fieldPointer } from "../../src/model/pointers.js";
 import { defineRule, type Finding, type Model, severityIf, willIf } from "../../src/model/rule.js";
 import { applies } from "../../src/plan/plan.js";
 import { at, isUnknown, type Value } from "../../src/value/value.js";
-import { identityOf, importBlock, isCreatedAnew } from "../shared/identity.js";
+import { importBlock, isCreatedAnew } from "../shared/adoption.js";
 import { localChartCaveat, objectsIn } from "../shared/kubernetes.js";
 import { admissionsIn, fromCluster } from "../shared/live.js";
 

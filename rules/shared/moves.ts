@@ -1,10 +1,10 @@
 import { cached, indexBy } from "../../src/base/memo.js";
 import { movesIn } from "../../src/graph/moves.js";
 import { restsOnVariables } from "../../src/graph/unplanned.js";
+import { identityOf } from "../../src/model/identity.js";
 import type { Model } from "../../src/model/rule.js";
 import { modulePrefix, parseAddress } from "../../src/plan/address.js";
 import type { Resource } from "../../src/plan/plan.js";
-import { identityOf } from "./identity.js";
 
 export interface Move {
   readonly from: string;

@@ -4,12 +4,12 @@ import { firstLines, listed } from "../../src/base/words.js";
 import { deletesObject, isReplica } from "../../src/catalog/effects.js";
 import { factsOf } from "../../src/catalog/index.js";
 import type { KubeObject } from "../../src/kubernetes/object.js";
+import { identityOf, successorOf } from "../../src/model/identity.js";
 import { defineRule, type Finding, type Model, type Severity } from "../../src/model/rule.js";
 import type { Resource } from "../../src/plan/plan.js";
 import { formatPath, toJson } from "../../src/value/format.js";
 import { maskAt } from "../../src/value/mask.js";
 import { at, type Path, textAt } from "../../src/value/value.js";
-import { identityOf, successorOf } from "../shared/identity.js";
 import { localChartCaveat } from "../shared/kubernetes.js";
 import { areNeighbours } from "../shared/positions.js";
 

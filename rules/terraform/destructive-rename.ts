@@ -1,8 +1,9 @@
 import { cached } from "../../src/base/memo.js";
 import { deletesObject } from "../../src/catalog/effects.js";
+import { type Identity, identityOf, successorOf } from "../../src/model/identity.js";
 import { defineRule, type Fix, type Model, severityIf, willIf } from "../../src/model/rule.js";
 import type { Resource } from "../../src/plan/plan.js";
-import { type Identity, identityOf, importBlock, movedBlock, successorOf } from "../shared/identity.js";
+import { importBlock, movedBlock } from "../shared/adoption.js";
 import { moveFor } from "../shared/moves.js";
 import { areNeighbours } from "../shared/positions.js";
 

@@ -1,10 +1,11 @@
 import { adoptionBy } from "../../src/catalog/effects.js";
 import { kubectlDocuments } from "../../src/kubernetes/extract.js";
+import { claimsIn, type Identity, identityOf } from "../../src/model/identity.js";
 import { fieldPointer } from "../../src/model/pointers.js";
 import { defineRule, type Finding, type Model, severityIf, willIf } from "../../src/model/rule.js";
 import { creates, type Resource } from "../../src/plan/plan.js";
 import { at, equal, type Value } from "../../src/value/value.js";
-import { adopts, claimsIn, type Identity, identityOf, importBlock, isCreatedAnew } from "../shared/identity.js";
+import { adopts, importBlock, isCreatedAnew } from "../shared/adoption.js";
 import { objectsIn } from "../shared/kubernetes.js";
 
 /** Server-side apply under a field manager of its own is how one resource patches another's object. */

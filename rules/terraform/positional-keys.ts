@@ -1,11 +1,12 @@
 import { listed } from "../../src/base/words.js";
 import type { Declaration } from "../../src/graph/configuration.js";
+import { identityOf } from "../../src/model/identity.js";
 import { defineRule, type Finding, type Model, severityIf } from "../../src/model/rule.js";
 import { formatKey } from "../../src/plan/address.js";
 import { destroys, type Resource } from "../../src/plan/plan.js";
 import { at, eachLeaf, equal, isBlank, isUnknown, type Path } from "../../src/value/value.js";
+import { movedBlock } from "../shared/adoption.js";
 import { hclOf } from "../shared/expressions.js";
-import { identityOf, movedBlock } from "../shared/identity.js";
 import { familiesIn, type Member } from "../shared/positions.js";
 import { stableKeys } from "../shared/stable-keys.js";
 

@@ -1,10 +1,11 @@
 import { once } from "../../src/base/memo.js";
 import { deletesObject } from "../../src/catalog/effects.js";
 import type { Declaration } from "../../src/graph/configuration.js";
+import { type Identity, identityOf } from "../../src/model/identity.js";
 import { defineRule, type Finding, type Model, severityIf, willIf } from "../../src/model/rule.js";
 import type { Resource } from "../../src/plan/plan.js";
+import { adopts } from "../shared/adoption.js";
 import { lifecycleArgument } from "../shared/expressions.js";
-import { adopts, type Identity, identityOf } from "../shared/identity.js";
 
 function statesIt(declaration: Declaration): boolean {
   const setting = lifecycleArgument(declaration, "create_before_destroy");

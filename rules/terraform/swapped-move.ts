@@ -1,7 +1,8 @@
 import { deletesObject } from "../../src/catalog/effects.js";
+import { identityOf, successorOf } from "../../src/model/identity.js";
 import { defineRule, severityIf, willIf } from "../../src/model/rule.js";
 import { creates } from "../../src/plan/plan.js";
-import { identityOf, movedBlock, successorOf } from "../shared/identity.js";
+import { movedBlock } from "../shared/adoption.js";
 
 export const swappedMove = defineRule({
   id: "swapped-move",

@@ -1,8 +1,9 @@
 // A moved block that changes a resource's type. The provider's refusal names the new type, and no address.
 import { movesIn } from "../../../src/graph/moves.js";
+import { identityOf } from "../../../src/model/identity.js";
 import type { Fix, Model } from "../../../src/model/rule.js";
 import type { Diagnostic } from "../../../src/plan/plan.js";
-import { identityOf, importBlock } from "../../shared/identity.js";
+import { importBlock } from "../../shared/adoption.js";
 
 const REFUSAL = /^The "(\w+)" resource type does not support moving resource state/;
 const ADVICE = "This provider cannot move a resource to another type.";

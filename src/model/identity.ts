@@ -1,13 +1,11 @@
-import { cached } from "../../src/base/memo.js";
-import { adoptionBy } from "../../src/catalog/effects.js";
-import type { Patch } from "../../src/catalog/entry.js";
-import { factsOf, mainTypeOf } from "../../src/catalog/index.js";
-import { FROM_PROVIDER } from "../../src/catalog/others.js";
-import type { KubeObject } from "../../src/kubernetes/object.js";
-import type { Model } from "../../src/model/rule.js";
-import type { Resource } from "../../src/plan/plan.js";
-import { hclString } from "../../src/value/format.js";
-import { at, isUnknown, textAt, type Value } from "../../src/value/value.js";
+import { cached } from "../base/memo.js";
+import type { Patch } from "../catalog/entry.js";
+import { factsOf, mainTypeOf } from "../catalog/index.js";
+import { FROM_PROVIDER } from "../catalog/others.js";
+import type { KubeObject } from "../kubernetes/object.js";
+import type { Resource } from "../plan/plan.js";
+import { at, isUnknown, textAt, type Value } from "../value/value.js";
+import type { Model } from "./rule.js";
 
 /** The real object behind one side of a resource. */
 export interface Identity {
@@ -130,34 +128,4 @@ export function successorOf(model: Model, resource: Resource): Resource | undefi
     : claimsIn(model)
         .get(key)
         ?.find((other) => other !== resource);
-}
-
-/** Whether creating a resource takes over an object of that name, where others fail. */
-export function adopts(resource: Resource): boolean {
-  return adoptionBy(resource) !== undefined;
-}
-
-/** Whether a resource creates this object itself, and so fails if it is already there. */
-export function isCreatedAnew({ owner, source }: KubeObject): boolean {
-  return owner.action === "create" && !owner.importing && !source.release && !adopts(owner);
-}
-
-export function movedBlock(from: string, to: string): string {
-  return `moved {\n  from = ${from}\n  to   = ${to}\n}`;
-}
-
-type Named = Pick<Identity, "object" | "name" | "releaseNamespace">;
-
-function importId({ type }: Resource, { object, name, releaseNamespace }: Named, old?: Resource): string {
-  if (releaseNamespace !== undefined) return `${releaseNamespace}/${name}`;
-  if (!object) return (old && factsOf(type).identity && textAt(old.before, "id")) || name;
-  const { namespace, kind, source } = object;
-  if (type === "kubectl_manifest") return [source.apiVersion, kind, name, namespace].filter(Boolean).join("//");
-  if (type !== "kubernetes_manifest") return namespace ? `${namespace}/${name}` : name;
-  return `apiVersion=${source.apiVersion},kind=${kind},${namespace ? `namespace=${namespace},` : ""}name=${name}`;
-}
-
-/** `old` managed the object until now, so its state has the id that the cloud gave it. */
-export function importBlock(resource: Resource, identity: Named, old?: Resource): string {
-  return `import {\n  to = ${resource.address}\n  id = ${hclString(importId(resource, identity, old))}\n}`;
 }
