@@ -12,6 +12,7 @@ import type { Contact } from "../kubernetes/evidence.js";
 import { isKubernetesType } from "../kubernetes/extract.js";
 import type { Model, Unread } from "../model/rule.js";
 import type { Plan, Resource } from "../plan/plan.js";
+import { isSecretName } from "../redact/names.js";
 import { hasSources, Sources } from "../source/files.js";
 import type { Layout } from "../source/layout.js";
 import { textAt } from "../value/value.js";
@@ -113,6 +114,7 @@ function subjectOf(
     wantsSources: options.source,
     isSecret: (text) => run.secrets.touches(text),
     isDeclaredSecret: (text) => run.secrets.touchesDeclared(text),
+    isSecretName,
   };
 }
 

@@ -114,9 +114,10 @@ function isEditable({ graph, unit }: Subject, { file: { path, isSnapshot } }: Ra
 
 /** The change to the sources that makes an edit, where that is certain to change nothing else. */
 export function resolveEdit(subject: Subject, at: Pointer, place: Place | undefined, edit: Edit): TextEdit | undefined {
-  if (!place || subject.plan.input === "log") return undefined;
+  if (!place || (subject.plan.input === "log" && edit.kind !== "correct")) return undefined;
   let resolved: TextEdit | undefined;
-  if (edit.kind === "append") resolved = append(subject, at, edit.hcl);
+  if (edit.kind === "correct") resolved = { ...edit, text: edit.text.replace(/\r?\n/g, lineEndOf(edit.range)) };
+  else if (edit.kind === "append") resolved = append(subject, at, edit.hcl);
   else if (edit.kind === "add-argument") resolved = addArgument(subject, at, edit);
   else resolved = changeValue(subject, at, place, edit);
   return resolved && isEditable(subject, resolved.range, place) ? resolved : undefined;

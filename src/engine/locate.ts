@@ -21,8 +21,10 @@ export interface Located {
   readonly ranges: readonly Range[];
 }
 
-export function follow({ graph }: Subject, { address, path = [], shallow }: Pointer): Located {
-  const places = graph.trace(address, path, shallow);
+export function follow({ graph }: Subject, { address, path = [], shallow, written }: Pointer): Located {
+  const places: Place[] = written
+    ? [{ ...written, through: [], reads: [], chosen: false }]
+    : graph.trace(address, path, shallow);
   const own = places.filter(({ definition, module }) => !definition && !module.downloaded);
   const primary = own.at(-1) ?? places.findLast(({ definition }) => !definition);
   const declaration = graph.declaration(address);

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import type { Impact, Severity } from "../api/rule.js";
+import type { Module } from "../graph/configuration.js";
 import type { Graph } from "../graph/graph.js";
 import type { Providers } from "../graph/providers.js";
 import type { Step } from "../graph/trace.js";
@@ -9,6 +10,7 @@ import type { External } from "../kubernetes/backends.js";
 import type { Clusters } from "../kubernetes/clusters.js";
 import type { KubeObject } from "../kubernetes/object.js";
 import type { Plan, Resource } from "../plan/plan.js";
+import type { Range } from "../source/syntax.js";
 import type { Path } from "../value/value.js";
 import type { Fix } from "./fix.js";
 
@@ -33,6 +35,8 @@ export interface Model {
   isSecret(text: string): boolean;
   /** The same for values that are secret for sure, such as those of sensitive variables. */
   isDeclaredSecret(text: string): boolean;
+  /** Whether a name, such as `password`, says that its value is a secret. */
+  isSecretName(name: string): boolean;
 }
 
 /** A file or folder of the inputs that was not checked. */
@@ -53,6 +57,8 @@ export interface Pointer {
   readonly path?: readonly Step[];
   /** Point at the argument itself, and do not follow its value. */
   readonly shallow?: boolean;
+  /** Code that the rule has found itself, such as a block that Terraform refuses. It takes the place of a path. */
+  readonly written?: { readonly range: Range; readonly module: Module };
   /** Where a log says it is, for when the sources cannot. */
   readonly logged?: { readonly file?: string; readonly line?: number };
   readonly label?: string;

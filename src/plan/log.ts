@@ -34,6 +34,8 @@ function toDiagnostic({
     address: address ?? undefined,
     file: range?.filename,
     line: range?.start.line,
+    column: range?.start.column,
+    end: range?.end ?? undefined,
     context: snippet?.context ?? undefined,
     code: snippet?.code ?? undefined,
     values: snippet?.values ?? [],

@@ -50,6 +50,9 @@ export interface Diagnostic {
   readonly address?: string;
   readonly file?: string;
   readonly line?: number;
+  /** Columns count from 1, in letters as a reader sees them. The end is exclusive. */
+  readonly column?: number;
+  readonly end?: { readonly line: number; readonly column?: number };
   /** The header of the enclosing block, such as `resource "a" "b"`. */
   readonly context?: string;
   /** The source line, which may hold a secret. */

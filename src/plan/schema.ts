@@ -66,6 +66,8 @@ export const check = z.object({
     .nullish(),
 });
 
+const position = z.object({ line: z.number(), column: z.number().optional() });
+
 export const logLine = z.object({
   type: text,
   terraform: text,
@@ -85,7 +87,7 @@ export const logLine = z.object({
       summary: z.string(),
       detail: text,
       address: text,
-      range: z.object({ filename: z.string(), start: z.object({ line: z.number() }) }).nullish(),
+      range: z.object({ filename: z.string(), start: position, end: position.nullish() }).nullish(),
       snippet: z
         .object({
           context: text,
