@@ -1,30 +1,48 @@
-import { blockAddress } from "../plan/address.js";
+import { factsOf } from "../catalog/index.js";
 import type { Drift, Plan, Resource } from "../plan/plan.js";
-import { at, entriesAt, equal, isUnknown, newMap, type Value } from "../value/value.js";
+import { at, entriesAt, equal, isBlank, isMap, isUnknown, type Path, type Value } from "../value/value.js";
 
-/** Whether the apply writes another value over an attribute. */
-function overwrites(change: Resource | undefined, name: string): boolean {
-  const planned = at(change?.after, name);
-  return change !== undefined && !isUnknown(planned) && !equal(at(change.before, name), planned);
-}
+type Side = Value | undefined;
 
-function bearingPart(drift: Drift, read: ReadonlySet<string>, change: Resource | undefined): Drift | undefined {
-  if (read.has("")) return drift;
-  if (drift.action !== "update") return change || read.size > 0 ? drift : undefined;
-  const pick = (side: Value): Value =>
-    newMap(entriesAt(side).filter(([name]) => read.has(name) || overwrites(change, name)));
-  return { ...drift, before: pick(drift.before), after: pick(drift.after) };
+export interface ShownDrift {
+  readonly drift: Drift;
+  /** The parts of it to show. Absent means all. */
+  readonly only?: readonly Path[];
 }
 
 /**
- * The drift that Terraform shows, which is in attributes that feed a change, and the drift that the apply will undo.
- * A plan that only refreshes, or that is too old to list those attributes, keeps all of it.
+ * The drift that Terraform shows: the paths that feed a planned change, in resources that the plan names exactly.
+ * A plan that only refreshes, or that is too old to list those paths, keeps all of it.
  */
-export function bearingDrift({ drift, changes, relevant }: Plan): readonly Drift[] {
-  if (drift.length === 0 || changes.length === 0 || !relevant) return drift;
-  const changed = new Map(changes.filter(({ action }) => action !== "no-op").map((each) => [each.address, each]));
-  return drift.flatMap((each) => {
-    const read = [each.address, blockAddress(each.address)].flatMap((address) => [...(relevant.get(address) ?? [])]);
-    return bearingPart(each, new Set(read), changed.get(each.address)) ?? [];
+export function shownDrift({ drift: all, changes, relevant }: Plan): ShownDrift[] {
+  if (changes.length === 0 || !relevant) return all.map((drift) => ({ drift }));
+  return all.flatMap((drift) => {
+    const paths = relevant.get(drift.address);
+    return paths ? { drift, only: drift.action === "update" ? paths : undefined } : [];
   });
+}
+
+function differs(a: Side, b: Side): boolean {
+  return !(isBlank(a) && isBlank(b)) && !equal(a, b);
+}
+
+/** Whether some part of a value both changed from `stored` to `found`, and is planned to be something else. */
+function isOverwritten(stored: Side, found: Side, planned: Side): boolean {
+  if (isUnknown(planned) || !differs(stored, found)) return false;
+  const inPart = (step: string | number): boolean =>
+    isOverwritten(at(stored, step), at(found, step), at(planned, step));
+  if (isMap(found) && isMap(planned)) return Object.keys({ ...found, ...planned }).some(inPart);
+  if (Array.isArray(found) && Array.isArray(planned) && found.length === planned.length)
+    return [...found.keys()].some(inPart);
+  return differs(found, planned);
+}
+
+/** The attributes in which a change overwrites an edit made outside Terraform. */
+export function overwrittenBy(change: Resource, drift: Drift): string[] {
+  if (drift.action !== "update" || (change.action !== "update" && change.action !== "replace")) return [];
+  const { repeats = [] } = factsOf(change.type);
+  return entriesAt(drift.after)
+    .filter(([name, found]) => isOverwritten(at(drift.before, name), found, at(change.after, name)))
+    .map(([name]) => name)
+    .filter((name) => !repeats.includes(name));
 }

@@ -4,8 +4,9 @@ import type { Release, Releases } from "../helm/release.js";
 import { strayPaths, valuesMask } from "../helm/sensitivity.js";
 import type { OutputChange, Resource } from "../plan/plan.js";
 import type { Secrets } from "../redact/secrets.js";
+import { SENSITIVE } from "../value/format.js";
 import { eitherMask } from "../value/mask.js";
-import { at, isMap, isUnknown, mapLeaves, newMap, textAt, UNKNOWN, type Value } from "../value/value.js";
+import { at, isMap, isUnknown, mapLeaves, newMap, type Path, textAt, UNKNOWN, type Value } from "../value/value.js";
 import { Comparison, type Line } from "./compare.js";
 import type { UnsetAttributes } from "./unset.js";
 
@@ -58,18 +59,30 @@ function isReviewedByManifest({ type, before, after }: Resource): boolean {
   return type === "helm_release" && [before, after].every((side) => side === null || textAt(side, "manifest"));
 }
 
-/** What a planned change has, and drift has not. */
+/** Whether a path leads to a part, or lies within it. A key that is hidden may be any key. */
+function overlaps(path: Path, part: Path): boolean {
+  return path.slice(0, part.length).every((step, index) => step === SENSITIVE || String(step) === String(part[index]));
+}
+
 export interface DiffContext {
+  /** A planned change has these two, and drift has not. */
   readonly releases?: Releases;
   readonly unset?: UnsetAttributes;
+  /** The only parts to compare. */
+  readonly only?: readonly Path[];
+  /** The resource that had the same real object before. It gives the old side. */
+  readonly former?: Resource;
 }
 
 /** What changes in a resource, attribute by attribute. */
-export function diffResource(resource: Resource, { releases, unset }: DiffContext, secrets: Secrets): Line[] {
-  const { type, before, after, sensitive, replacePaths } = resource;
+export function diffResource(resource: Resource, context: DiffContext, secrets: Secrets): Line[] {
+  const { releases, unset, only, former = resource } = context;
+  const { type, after, replacePaths } = resource;
+  const { before } = former;
+  const sensitive = former === resource ? resource.sensitive : eitherMask(resource.sensitive, former.sensitive);
   if (resource.action === "forget" || (isUnknown(before) && after === null) || isUnknown(after)) return [];
   const comparison = new Comparison(secrets, replacePaths);
-  const merged = compareValues(comparison, releases?.before.get(resource), releases?.after.get(resource), (text) =>
+  const merged = compareValues(comparison, releases?.before.get(former), releases?.after.get(resource), (text) =>
     secrets.touches(text),
   );
   const { repeats = [], secret } = factsOf(type);
@@ -81,9 +94,12 @@ export function diffResource(resource: Resource, { releases, unset }: DiffContex
     ...(parsed && at(before, "yaml_body_parsed") !== at(after, "yaml_body_parsed") ? ["yaml_body"] : []),
   ];
   const alwaysSecret = secret && Object.fromEntries(secret.map((name) => [name, true as const]));
-  const isNoise = unset?.noiseIn(resource);
-  // The provider computes `yaml_body_parsed`, but it is shown in place of the argument.
-  comparison.skip((path, old, next) => path[0] !== "yaml_body_parsed" && (isNoise?.(path, old, next) ?? false));
+  const isNoise = unset?.noiseIn(former === resource ? resource : { ...resource, before });
+  comparison.skip((path, old, next) => {
+    if (only) return !only.some((part) => overlaps(path, part));
+    // The provider computes `yaml_body_parsed`, but it is shown in place of the argument.
+    return path[0] !== "yaml_body_parsed" && (isNoise?.(path, old, next) ?? false);
+  });
   comparison.compareDocuments(
     changed(before, after, skipped),
     changed(after, before, skipped),

@@ -1,36 +1,19 @@
 import { shownPath } from "../base/paths.js";
 import { listed } from "../base/words.js";
-import { bearingDrift } from "../diff/drift.js";
-import { type DiffContext, diffOutputs, diffResource } from "../diff/resource.js";
-import { UnsetAttributes } from "../diff/unset.js";
+import { diffOutputs } from "../diff/resource.js";
 import { isWorse, type Rule, type Severity } from "../model/rule.js";
 import { type Plan, type Resource, statusOf } from "../plan/plan.js";
 import { toolOf } from "../plan/tool.js";
 import type { Secrets } from "../redact/secrets.js";
-import type { Change, PlanReport, Summary } from "../report/schema.js";
+import type { PlanReport, Summary } from "../report/schema.js";
 import { addSummaries } from "../report/tally.js";
 import { describeProblem } from "../source/problem.js";
 import { isGenerated } from "../source/terragrunt.js";
-import { formatPath } from "../value/format.js";
 import type { Subject } from "./analyse.js";
+import { reportedChanges, reportedDrift } from "./changes.js";
 import { coverageOf } from "./coverage.js";
 import { reportedReleases } from "./releases.js";
 import { reportedRoutes } from "./routes.js";
-
-const REASONS: Record<string, string> = {
-  replace_because_tainted: "tainted",
-  replace_by_request: "asked for with -replace",
-  replace_by_triggers: "replace_triggered_by",
-  delete_because_no_resource_config: "no longer in the configuration",
-  delete_because_no_module: "its module is gone",
-  delete_because_count_index: "its index is past the count",
-  delete_because_each_key: "its key is gone from for_each",
-  delete_because_wrong_repetition: "count or for_each was added or removed",
-  delete_because_no_move_target: "moved to an address that is not configured",
-  delete_because_enabled_false: "no longer enabled",
-  read_because_config_unknown: "its arguments are not known yet",
-  read_because_dependency_pending: "it waits for a pending change",
-};
 
 /** An import or a move counts beside the action, and is not "unchanged". */
 function countManaged(summary: Summary, { action, importing, previousAddress }: Resource): void {
@@ -48,23 +31,6 @@ function summaryOf({ changes, drift }: Plan): Summary {
     if (change.mode === "managed") countManaged(summary, change);
   }
   return summary;
-}
-
-function toChange(resource: Resource, context: DiffContext, secrets: Secrets): Change {
-  const { address, action, previousAddress, importing, deposed, reason, replacePaths } = resource;
-  return {
-    address: secrets.address(address),
-    action,
-    movedFrom: previousAddress && secrets.address(previousAddress),
-    imported: importing || undefined,
-    deposed,
-    reason: action === "forget" || !reason || !Object.hasOwn(REASONS, reason) ? undefined : REASONS[reason],
-    forcedBy: replacePaths?.map((path) => secrets.prose(formatPath(path))),
-    // Worked out when a renderer asks, so that a large plan never holds all its diffs at once.
-    get diff(): Change["diff"] {
-      return diffResource(resource, context, secrets);
-    },
-  };
 }
 
 /** A pull request can change the configuration too, so the report says which rules it silences. */
@@ -109,10 +75,7 @@ function noticesOf({ plan, graph, root, cwd, wantsSources }: Subject): string[] 
 
 /** Call this after the findings are located, which is when stale sources come to light. */
 export function planReport(subject: Subject, rules: readonly Rule[], secrets: Secrets): PlanReport {
-  const { plan, releases, graph } = subject;
-  const context = { releases, unset: new UnsetAttributes(graph) };
-  const listable = ({ action, mode, importing, previousAddress }: Resource): unknown =>
-    mode !== "ephemeral" && (action !== "no-op" || importing || previousAddress);
+  const { plan } = subject;
   return {
     name: plan.name,
     input: plan.input,
@@ -122,11 +85,9 @@ export function planReport(subject: Subject, rules: readonly Rule[], secrets: Se
     notices: [...noticesOf(subject), ...settingNotices(subject, rules)].map((notice) => secrets.prose(notice)),
     summary: summaryOf(plan),
     coverage: coverageOf(subject, secrets),
-    changes: plan.changes.filter(listable).map((resource) => toChange(resource, context, secrets)),
+    changes: reportedChanges(subject, secrets),
     outputs: diffOutputs(plan.outputs, secrets),
-    drift: bearingDrift(plan)
-      .map((resource) => toChange(resource, {}, secrets))
-      .filter((change) => change.action !== "update" || change.diff.length > 0),
+    drift: reportedDrift(plan, secrets),
     routes: reportedRoutes(subject, secrets),
     releases: reportedReleases(
       subject,

@@ -30,7 +30,7 @@ export class PlanDocument {
   private readonly state: Resource[] = [];
   private readonly drift: Drift[] = [];
   private readonly failedChecks: Check[] = [];
-  private readonly relevant = new Map<string, Set<string>>();
+  private readonly relevant = new Map<string, string[][]>();
 
   constructor(private readonly file: string) {}
 
@@ -95,7 +95,7 @@ export class PlanDocument {
   }
 
   private addRelevant(item: Value): void {
-    cached(this.relevant, textAt(item, "resource") ?? "", () => new Set()).add(textAt(item, "attribute", 0) ?? "");
+    cached(this.relevant, textAt(item, "resource") ?? "", () => []).push(listAt(item, "attribute").map(String));
   }
 
   private addCheck(item: Value): void {

@@ -75,8 +75,8 @@ export interface Plan {
   /** In the state with no entry in `changes`: data read while planning, and what a failed or targeted plan left out. */
   readonly unplanned: readonly Resource[];
   readonly drift: readonly Drift[];
-  /** The attributes of each resource that feed a planned change. An empty name stands for all. Absent before Terraform 1.2. */
-  readonly relevant?: ReadonlyMap<string, ReadonlySet<string>>;
+  /** The paths in each resource that feed a planned change. An empty path stands for all. Absent before Terraform 1.2. */
+  readonly relevant?: ReadonlyMap<string, readonly Path[]>;
   readonly deferred: readonly { address: string; reason: string }[];
   /** Provider actions that the apply will invoke. */
   readonly invocations: readonly string[];

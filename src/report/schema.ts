@@ -97,6 +97,10 @@ const change = z.object({
   /** The attributes that force a replacement. */
   forcedBy: z.array(z.string()).optional(),
   diff: z.array(difference),
+  /** For a destroy: the new resource that creates the same real object again, and how it differs from this one. */
+  successor: z.object({ address: z.string(), diff: z.array(difference) }).optional(),
+  /** The attributes in which it overwrites an edit made outside Terraform. */
+  overwritesDrift: z.array(z.string()).optional(),
 });
 
 const route = z.object({
@@ -246,7 +250,7 @@ const plan = z.object({
   coverage: coverage.optional(),
   changes: z.array(change),
   outputs: z.array(difference),
-  /** What changed outside Terraform and bears on this plan. */
+  /** What changed outside Terraform and feeds a planned change, as in Terraform's own output. */
   drift: z.array(change),
   routes: z.array(route),
   /** The Helm releases that change. A new one is listed only if it was rendered. */

@@ -101,25 +101,50 @@ test.each([
   expect(await lines(item)).toEqual(expected);
 });
 
-test("drift is listed only where it bears on the plan, and is never counted as a change", async () => {
+test("drift is what Terraform shows: only the paths that feed a change, of resources that the plan names exactly", async () => {
+  const edited = (address: string) => update(address, { data: { a: 1, b: 1 } }, { data: { a: 2, b: 2 } });
   const drift = [
-    update("a_x.changed", { n: 1 }, { n: 2 }),
-    update("a_x.unrelated", { n: 1 }, { n: 2 }),
-    update("a_x.read", { n: 1 }, { n: 2 }),
-    update("a_x.other", { m: 1 }, { m: 2 }),
-    update("a_x.noise", { n: null }, { n: [] }),
+    ...["a_x.undone", "a_x.unrelated", "a_x.read", "a_x.whole", "a_x.sibling", 'a_x.each["k"]'].map(edited),
+    ...["a_x.gone", "a_x.gone_and_read"].map((address) => destroy(address, { id: "i" })),
   ];
-  const changes = [update("a_x.changed", { n: 2 }, { n: 1 }), update("a_x.noise", { m: 1 }, { m: 2 })];
+  const relevant = [
+    { resource: "a_x.read", attribute: ["data", "a"] },
+    { resource: "a_x.whole", attribute: [] },
+    { resource: "a_x.sibling", attribute: ["data", "c"] },
+    { resource: "a_x.each", attribute: [] },
+    { resource: "a_x.gone_and_read", attribute: ["id"] },
+  ];
+  const changes = [update("a_x.undone", { data: { a: 2, b: 2 } }, { data: { a: 1, b: 1 } })];
 
-  const report = await lint(
-    plan(changes, {
-      resource_drift: drift,
-      relevant_attributes: ["a_x.read", "a_x.other"].map((resource) => ({ resource, attribute: ["n"] })),
-    }),
-  );
+  const report = await lint(plan(changes, { resource_drift: drift, relevant_attributes: relevant }));
 
-  expect(report.plans[0]?.drift.map(({ address }) => address)).toEqual(["a_x.changed", "a_x.read"]);
-  expect(report.summary).toMatchObject({ update: 2, drift: 5 });
+  expect(report.plans[0]?.drift.map(({ address, diff }) => [address, ...diff.map(({ path }) => path)])).toEqual([
+    ["a_x.read", "data.a"],
+    ["a_x.whole", "data.a", "data.b"],
+    ["a_x.gone_and_read", "id"],
+  ]);
+  expect(report.summary).toMatchObject({ update: 1, drift: 8 });
+});
+
+test("a change says where it overwrites an outside edit", async () => {
+  const drift = [
+    update("a_x.undone", { n: 1, kept: 1 }, { n: 2, kept: 2 }),
+    update("a_x.beside", { data: { a: 1, b: 1 } }, { data: { a: 2, b: 1 } }),
+    destroy("a_x.gone", { n: 1 }),
+  ];
+  const changes = [
+    update("a_x.undone", { n: 2, kept: 2 }, { n: 1 }),
+    update("a_x.beside", { data: { a: 2, b: 1 } }, { data: { a: 2, b: 3 } }),
+    create("a_x.gone", { n: 1 }),
+  ];
+
+  const { plans } = await lint(plan(changes, { resource_drift: drift, relevant_attributes: [] }));
+
+  expect(plans[0]?.changes.map(({ overwritesDrift, reason }) => overwritesDrift ?? reason)).toEqual([
+    ["n"],
+    undefined,
+    "it was deleted outside Terraform",
+  ]);
 });
 
 test("what the block does not set is left out, unless it may come from a dynamic block or really changes", async () => {

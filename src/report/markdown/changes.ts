@@ -1,70 +1,53 @@
-import type { Change, PlanReport } from "../schema.js";
+import type { Change, Difference, PlanReport } from "../schema.js";
 import { groupsOf } from "../tally.js";
-import { clip } from "../text.js";
 import { blockOf } from "./destroyed.js";
-import { changeLines, diffLines } from "./diff.js";
+import { diffLines } from "./diff.js";
 import { code, fence, htmlCode, row } from "./escape.js";
-import {
-  atMost,
-  BARE,
-  counted,
-  type Frame,
-  fold,
-  indented,
-  number,
-  type Section,
-  section,
-  table,
-  within,
-} from "./layout.js";
+import { BARE, counted, type Frame, fold, indented, number, type Section, section, table } from "./layout.js";
+import { type Alike, diffOf, drifted, entry, groupAlike, inOrder, planned } from "./resources.js";
 import { routes } from "./routes.js";
 import { hasManyPlans, type View } from "./view.js";
-
-/** In the order shown, so that what is left out of a long report is what is least likely to hurt. */
-const ACTIONS: Record<Change["action"], { icon: string; planned: string; drifted?: string }> = {
-  delete: { icon: "🗑️", planned: "destroy", drifted: "deleted" },
-  replace: { icon: "🔄", planned: "replace" },
-  forget: { icon: "👋", planned: "forget" },
-  other: { icon: "❔", planned: "change" },
-  update: { icon: "✏️", planned: "update" },
-  create: { icon: "➕", planned: "create" },
-  "no-op": { icon: "➡️", planned: "" },
-  read: { icon: "📖", planned: "read" },
-};
-const ORDER = Object.keys(ACTIONS);
 
 /** Up to this many resources need no fold around their folds, and up to this many differences start open. */
 const FEW_RESOURCES = 10;
 const FEW_DIFFERENCES = 20;
+/** Finding the changes that are alike takes every diff, so in a report with more, each change has its own entry. */
+const MOST_COMPARED = 1_000;
 
-/** The routes, resources, outputs and drift of one plan. */
-export function changes(plan: PlanReport, view: View): Section[] {
+/** The routes, resources, outputs and drift of each plan. */
+export function changes(view: View): Section[] {
+  const { plans } = view.report;
+  const isCompared = plans.reduce((sum, plan) => sum + plan.changes.length, 0) <= MOST_COMPARED;
+  return plans.flatMap((plan) => changesOf(plan, isCompared, view));
+}
+
+function changesOf(plan: PlanReport, isCompared: boolean, view: View): Section[] {
   const many = hasManyPlans(view);
   const titled = (title: string, startsOpen = false): Frame =>
     fold(`<b>${title}</b>${many ? ` in ${htmlCode(plan.name, view.width)}` : ""}`, startsOpen);
-  const isShort = !many && plan.changes.length <= FEW_RESOURCES;
-  const isSmall = isShort && plan.changes.flatMap((change) => change.diff).length <= FEW_DIFFERENCES;
+  const sorted = inOrder(plan.changes);
+  const groups = isCompared ? groupAlike(sorted) : sorted.map((change): Alike => [change]);
+  const isShort = !many && sorted.length <= FEW_RESOURCES;
+  const isSmall = isShort && groups.flatMap(([first]) => diffOf(first)).length <= FEW_DIFFERENCES;
   const isOpen = (change: Change): boolean =>
     isSmall || (isShort && change.action === "update" && change.diff.length <= FEW_DIFFERENCES / 2);
   const frame = isShort
     ? { ...BARE, open: "#### Changes\n\n" }
     : indented(titled(counted(plan.changes.length, "resource change")));
-  const sorted = plan.changes.toSorted((a, b) => ORDER.indexOf(a.action) - ORDER.indexOf(b.action));
   return [
     overview(isShort || many ? [] : sorted, view),
-    section("resource diff", frame, sorted, (change) => resource(change, planned(change), isOpen(change), view)),
+    section("resource diff", frame, groups, (group) => entry(group, planned(group[0]), isOpen(group[0]), view)),
     routes(plan, titled),
-    section(
-      "output",
-      titled(counted(plan.outputs.length, "output change"), isSmall && plan.outputs.length <= FEW_RESOURCES),
+    outputs(
       plan.outputs,
-      (output) => fence("diff", diffLines(output, view.width)),
+      titled(counted(plan.outputs.length, "output change"), isSmall && plan.outputs.length <= FEW_RESOURCES),
+      view,
     ),
     section(
       "drifted resource",
       indented(titled(`${counted(plan.drift.length, "resource")} changed outside Terraform`)),
       plan.drift,
-      (change) => resource(change, ACTIONS[change.action].drifted ?? "changed", false, view),
+      (change) => entry([change], drifted(change), false, view),
     ),
   ];
 }
@@ -78,15 +61,14 @@ function overview(all: Change[], view: View): Section {
   );
 }
 
-function planned({ action, imported, movedFrom }: Change): string {
-  const verbs = [imported && "import", movedFrom && "move", ACTIONS[action].planned].filter(Boolean);
-  return `${ACTIONS[action].icon} ${verbs.join(" and ")}`;
-}
-
-function resource(change: Change, label: string, isOpen: boolean, { width, lines }: View): string {
-  const { address, movedFrom, deposed, reason } = change;
-  const remarks = [movedFrom && `moved from ${movedFrom}`, deposed && `deposed object ${deposed}`, reason];
-  const body = [...remarks.filter(Boolean).map((remark) => clip(`# ${remark}`, width)), ...changeLines(change, width)];
-  const frame = fold(`${label} ${htmlCode(address, width)}`, isOpen && body.length > 0);
-  return within(frame, body.length > 0 ? fence("diff", atMost(body, lines * 3, "# ")) : "No attributes to show.\n\n");
+/** The outputs share one code block. A shortened report has to be able to end after any of them. */
+function outputs(all: Difference[], frame: Frame, { width, lines }: View): Section {
+  const isWhole = lines === Number.POSITIVE_INFINITY && all.length > 0;
+  const blocks = isWhole ? [all] : all.map((output) => [output]);
+  return section("output", frame, blocks, (block) =>
+    fence(
+      "diff",
+      block.flatMap((output) => diffLines(output, width)),
+    ),
+  );
 }

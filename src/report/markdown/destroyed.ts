@@ -21,13 +21,14 @@ export function destroyed(view: View): Section {
       changes
         .filter((change) => change.action === action)
         .map(
-          ({ address, deposed, reason, forcedBy }): Loss => ({
+          ({ address, deposed, reason, forcedBy, successor }): Loss => ({
             plan: name,
             action,
             address,
             deposed,
             reason,
             forcedBy,
+            successor,
           }),
         ),
     ),
@@ -36,7 +37,7 @@ export function destroyed(view: View): Section {
     JSON.stringify([
       loss.plan,
       loss.action,
-      cause(loss, view),
+      cause(loss, losses.length > ROWS, view),
       losses.length > ROWS ? blockOf(loss) : [loss.address, loss.deposed],
     ]),
   );
@@ -45,7 +46,7 @@ export function destroyed(view: View): Section {
     const [first] = group;
     const action = first.action === "delete" ? "🗑️&nbsp;**destroy**" : "🔄&nbsp;**replace**";
     const plan = hasManyPlans(view) ? [code(first.plan, view.width)] : [];
-    return row([action, resources(group, view), ...plan, cause(first, view)]);
+    return row([action, resources(group, view), ...plan, cause(first, group.length > 1, view)]);
   });
 }
 
@@ -60,7 +61,8 @@ function resources(group: [Loss, ...Loss[]], view: View): string {
   return `**${number(group.length)} ×** ${code(blockOf(group[0]), view.width)}<br>${keys.join(" ")}${more}`;
 }
 
-function cause({ forcedBy = [], reason, deposed }: Loss, view: View): string {
+function cause({ forcedBy = [], reason, deposed, successor }: Loss, isShared: boolean, view: View): string {
+  if (successor) return `its address is now ${code(isShared ? blockOf(successor) : successor.address, view.width)}`;
   const attributes = forcedBy.map((path) => code(path, view.width));
   return [
     attributes.length > 0 ? `forced by ${atMost(attributes, view.lines).join(", ")}` : prose(reason ?? "", view.width),

@@ -15,6 +15,9 @@ const WHEN: Record<ReportedFinding["impact"], string> = {
   later: "breaks a later change",
 };
 
+/** Up to this many instances of a cause are listed with no fold. */
+const FEW_INSTANCES = 5;
+
 /** Errors open, then warnings and notes folded, then what the last push fixed. */
 export function findings(view: View): Section[] {
   const causes = causesOf(view.report.findings);
@@ -47,7 +50,7 @@ function entry(cause: Cause, view: View): string {
     rulePage(rule, view) ? ruleLink(rule, view) : code(`tfplan-lint explain ${rule}`, view.width),
   ]);
   return [
-    `#### ${ICONS[severity]} ${prose(title, view.width)}${view.history?.added.has(finding) ? " 🆕" : ""}\n\n`,
+    `#### ${ICONS[severity]} ${prose(title, view.width)}${cause.some((each) => view.history?.added.has(each)) ? " 🆕" : ""}\n\n`,
     `${place}\n\n`,
     `**${when(finding)}.** ${prose(why, view.width * 5)}\n\n`,
     evidence(finding, view),
@@ -87,10 +90,23 @@ function fix({ fix: { text, hcl, automatic } }: ReportedFinding, view: View): st
 }
 
 function instances(cause: Cause, view: View): string {
-  if (cause.length === 1) return "";
+  const [first, ...others] = cause;
   const inManyPlans = reachOf(cause).plans.length > 1;
-  const lines = cause.map(({ plan, address, title }) =>
-    clip([inManyPlans && plan, address, title !== cause[0].title && title].filter(Boolean).join(": "), view.width),
-  );
-  return within(fold(counted(cause.length, "instance")), fence("text", atMost(lines, view.lines)));
+  if (cause.length > FEW_INSTANCES) {
+    const lines = cause.map(({ plan, address, title }) =>
+      clip([inManyPlans && plan, address, title !== first.title && title].filter(Boolean).join(": "), view.width),
+    );
+    return within(fold(counted(cause.length, "instance")), fence("text", atMost(lines, view.lines)));
+  }
+  // The entry already names the plans.
+  const items = others
+    .filter(({ address, title }) => address !== first.address || title !== first.title)
+    .map(({ plan, address, title }) =>
+      dotted([
+        address && code(address, view.width),
+        inManyPlans && `in ${code(plan, view.width)}`,
+        title !== first.title && prose(title, view.width),
+      ]),
+    );
+  return items.length > 0 ? `The same for:\n${items.map((item) => `- ${item}\n`).join("")}\n` : "";
 }

@@ -55,7 +55,7 @@ function sectionsOf(view: View): Section[] {
     destroyed(view),
     ...findings(view),
     ...releases(view),
-    ...view.report.plans.flatMap((plan) => changes(plan, view)),
+    ...changes(view),
     ...gaps(view),
   ];
 }

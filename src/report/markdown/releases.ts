@@ -2,7 +2,7 @@ import { type LeadRow, ReleaseLead } from "../release-lead.js";
 import { fieldLines, foldedCounts, gapSentence, objectCounts, objectName, objectsWithFields } from "../releases.js";
 import type { PlanReport, ReleaseObject, ReportedRelease } from "../schema.js";
 import { code, fence, htmlCode, prose } from "./escape.js";
-import { atMost, counted, dotted, fold, indented, list, type Section, section, within } from "./layout.js";
+import { atMost, BARE, counted, dotted, fold, indented, list, type Section, section, within } from "./layout.js";
 import { hasManyPlans, type View } from "./view.js";
 
 const VERBS: Record<ReportedRelease["action"], string> = {
@@ -17,23 +17,55 @@ const FEW_LINES = 40;
 /** Past this many, the releases with nothing to show share one fold. */
 const FEW_RELEASES = 3;
 
+/** Objects with nothing more to say share a line, if their kinds and names fit in this many characters. */
+const ONE_LINE = 120;
+
 interface Entry {
   readonly release: ReportedRelease;
   readonly plan: PlanReport;
+  /** For an uninstall: the install of the same release at a new address, where nothing else differs. */
+  readonly again?: ReportedRelease;
+}
+
+/** An install that only repeats an uninstalled release has no entry of its own. */
+function entriesOf(plan: PlanReport): Entry[] {
+  const all = plan.releases ?? [];
+  const installs = new Map(all.filter(({ action }) => action === "install").map((each) => [each.address, each]));
+  const successors = new Map(
+    plan.changes.filter((each) => each.successor).map((each) => [each.address, each.successor]),
+  );
+  const entries = all.map((release): Entry => {
+    const successor = release.action === "uninstall" && !release.gap ? successors.get(release.address) : undefined;
+    const install = successor && installs.get(successor.address);
+    const isSame =
+      install && install.chart.after?.version === release.chart.before?.version && successor.diff.length === 0;
+    return { release, plan, again: isSame ? install : undefined };
+  });
+  const repeats = new Set(entries.map(({ again }) => again));
+  return entries.filter(({ release }) => !repeats.has(release));
 }
 
 /** What each Helm release does to the cluster: a lead that is never folded, then its objects field by field. */
 export function releases(view: View): Section[] {
   const all = view.report.plans
-    .flatMap((plan) => (plan.releases ?? []).map((release) => ({ release, plan })))
+    .flatMap(entriesOf)
     .sort((a, b) => ORDER.indexOf(a.release.action) - ORDER.indexOf(b.release.action));
   const installs = all.filter(({ release }) => release.action === "install");
   const running = all.filter(({ release }) => release.action !== "install");
   const lacking = running.filter(({ release }) => release.gap);
   const listed = lacking.length > FEW_RELEASES ? lacking : [];
-  const reviewed = listed.length > 0 ? running.filter(({ release }) => !release.gap) : running;
+  const removed = running.filter(({ release }) => release.action === "uninstall" && !release.gap);
+  const together = removed.length > 1 ? removed : [];
+  const inLists = new Set([...listed, ...together]);
+  const reviewed = running.filter((entry) => !inLists.has(entry));
   const manyInstalls = indented(fold(`<b>${counted(installs.length, "new release")}</b>`));
   return [
+    section(
+      "release summary row",
+      list({ ...BARE, open: `#### Uninstall of ${counted(together.length, "release")}\n\n` }),
+      together,
+      (entry) => uninstall(entry, view),
+    ),
     ...reviewed.flatMap((entry) => review(entry, reviewed.length === 1, view)),
     section(
       "uncompared release",
@@ -42,7 +74,7 @@ export function releases(view: View): Section[] {
       ({ release, plan }) =>
         `- ${dotted([code(release.address, view.width), planName(plan, view)])}: ${prose(gapSentence(release) ?? "", view.width * 2)}\n`,
     ),
-    section("new release", installs.length > FEW_RELEASES ? manyInstalls : { open: "", close: "" }, installs, (entry) =>
+    section("new release", installs.length > FEW_RELEASES ? manyInstalls : BARE, installs, (entry) =>
       install(entry, view),
     ),
   ];
@@ -64,7 +96,7 @@ function transition(before: string | undefined, after: string | undefined, { wid
   return [...new Set([before, after])].flatMap((text) => (text ? code(text, width) : [])).join(" → ");
 }
 
-function chartLine({ release: { address, chart }, plan }: Entry, view: View): string {
+function chartLine({ release: { address, chart }, plan, again }: Entry, view: View): string {
   const { before, after } = chart;
   const app = transition(before?.appVersion, after?.appVersion, view);
   return dotted([
@@ -72,6 +104,7 @@ function chartLine({ release: { address, chart }, plan }: Entry, view: View): st
     planName(plan, view),
     `chart ${transition(before?.name, after?.name, view)} ${transition(before?.version, after?.version, view)}`.trim(),
     app && `app ${app}`,
+    again && "installed again with the same values",
   ]);
 }
 
@@ -81,23 +114,41 @@ function bullet(indent: string, head: string, lines: string[]): string {
   return `${indent}- ${head}\n${lines.map((line) => `${indent}  - ${line}\n`).join("")}`;
 }
 
-function leadRow({ title, isGrave, entries }: LeadRow, view: View): string {
+function leadRow({ title, isGrave, entries }: LeadRow, view: View, indent = ""): string {
   const heading = `${isGrave ? "🗑️ " : ""}**${title}**`;
-  // Objects with nothing more to say get a line for each kind.
   const items = entries.flatMap(({ objects, lines }) =>
-    lines.length > 0
+    lines.length > 0 || objects.join("").length <= ONE_LINE
       ? [{ head: atMost(objects, view.lines).join(" · "), lines }]
       : objects.map((head) => ({ head, lines })),
   );
   const [only] = items;
-  if (only && items.length === 1) return bullet("", `${heading} · ${only.head}`, only.lines);
-  const shown = items.slice(0, view.lines / 2).map(({ head, lines }) => bullet("  ", head, lines));
+  if (only && items.length === 1) return bullet(indent, `${heading} · ${only.head}`, only.lines);
+  const shown = items.slice(0, view.lines / 2).map(({ head, lines }) => bullet(`${indent}  `, head, lines));
   const rest = items.length - shown.length;
-  return `- ${heading}\n${shown.join("")}${rest > 0 ? `  - … and ${rest} more in the full report\n` : ""}`;
+  if (rest > 0) shown.push(`${indent}  - … and ${rest} more in the full report\n`);
+  return `${indent}- ${heading}\n${shown.join("")}`;
 }
 
-function notes({ notes: sentences }: ReportedRelease, view: View): string {
-  return sentences.map((text) => `${prose(text, view.width * 2)}\n\n`).join("");
+function notesOf({ release, again }: Entry, view: View): string[] {
+  return [...release.notes, ...(again?.notes ?? [])].map((text) => prose(text, view.width * 2));
+}
+
+function notes(entry: Entry, view: View): string {
+  return notesOf(entry, view)
+    .map((text) => `${text}\n\n`)
+    .join("");
+}
+
+/** One of several uninstalls, which have no fields to show. */
+function uninstall(entry: Entry, view: View): string {
+  const { release } = entry;
+  return [
+    `- ${code(`${release.namespace}/${release.name}`, view.width)} · ${chartLine(entry, view)}\n`,
+    ...leadOf(view)
+      .rows(release)
+      .map((each) => leadRow(each, view, "  ")),
+    ...notesOf(entry, view).map((text) => `  - ${text}\n`),
+  ].join("");
 }
 
 function review(entry: Entry, isAlone: boolean, view: View): Section[] {
@@ -105,7 +156,7 @@ function review(entry: Entry, isAlone: boolean, view: View): Section[] {
   const gap = gapSentence(release);
   const counts = gap ? `❔ ${prose(gap, view.width * 2)}` : `Objects: ${dotted(objectCounts(release)) || "none"}`;
   const title = `${VERBS[release.action]} of release ${code(`${release.namespace}/${release.name}`, view.width)}`;
-  const heading = { open: `#### ${title}\n\n${chartLine(entry, view)}\\\n${counts}\n\n`, close: notes(release, view) };
+  const heading = { open: `#### ${title}\n\n${chartLine(entry, view)}\\\n${counts}\n\n`, close: notes(entry, view) };
   const rows = leadOf(view).rows(release);
   return [
     rows.length > 0
@@ -152,5 +203,5 @@ function install(entry: Entry, view: View): string {
     .map((each) => leadRow(each, view));
   const objects = rows.length > 0 ? within(list(), rows.join("")) : "";
   const summary = `<b>Install</b> of release ${name}: ${counted(release.objects.length, "object")}`;
-  return within(fold(summary), `${chartLine(entry, view)}\n\n${objects}${notes(release, view)}`);
+  return within(fold(summary), `${chartLine(entry, view)}\n\n${objects}${notes(entry, view)}`);
 }

@@ -1,7 +1,8 @@
-import { plural } from "../../base/words.js";
+import { listed, plural } from "../../base/words.js";
 import { type LeadRow, ReleaseLead } from "../release-lead.js";
 import { fieldLines, foldedCounts, gapSentence, objectCounts, objectsWithFields, releasesIn } from "../releases.js";
 import type { Report, ReportedRelease } from "../schema.js";
+import { groupsOf } from "../tally.js";
 import { inertLine } from "../text.js";
 import { paletteOf, paragraph, type Screen } from "./layout.js";
 
@@ -69,14 +70,19 @@ export function* releaseReview(release: ReportedRelease, screen: Screen): Iterab
   for (const remark of remarks) yield paragraph("", remark, screen);
 }
 
-/** A line for each running release whose objects change. */
+function outcomeOf(release: ReportedRelease): string {
+  const restarts = release.objects.filter(({ restart }) => restart).length;
+  return `${objectCounts(release).join(", ")}${restarts > 0 ? `; restarts ${plural(restarts, "workload")}` : ""}`;
+}
+
+/** A line for each running release whose objects change. Releases with the same counts share it. */
 export function* releaseSummary({ plans }: Report, screen: Screen): Iterable<string> {
   const changed = releasesIn(plans).filter(({ action, objects }) => action !== "install" && objects.length > 0);
   if (changed.length === 0) return;
-  for (const release of changed.slice(0, MOST_RELEASES)) {
-    const restarts = release.objects.filter(({ restart }) => restart).length;
-    const restarting = restarts > 0 ? `; restarts ${plural(restarts, "workload")}` : "";
-    yield paragraph("objects ", `of ${release.address}: ${objectCounts(release).join(", ")}${restarting}`, screen);
+  for (const group of groupsOf(changed.slice(0, MOST_RELEASES), outcomeOf)) {
+    const addresses = [...new Set(group.map(({ address }) => address))];
+    const subject = `${addresses.length > 1 ? "each of " : ""}${listed(addresses, MOST_RELEASES)}`;
+    yield paragraph("objects ", `of ${subject}: ${outcomeOf(group[0])}`, screen);
   }
   if (changed.length > MOST_RELEASES)
     yield `… and those of ${plural(changed.length - MOST_RELEASES, "more release")}\n`;
