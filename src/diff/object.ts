@@ -19,6 +19,7 @@ import {
   touches,
 } from "./highlights.js";
 import { type Fold, OBJECT_MATCHING, type Reading, readingOf, type Versions } from "./object-noise.js";
+import { onlySpellsDefault } from "./server-defaults.js";
 
 export interface ObjectDiff {
   readonly highlights: Highlight[];
@@ -86,6 +87,7 @@ export class ObjectComparer {
     const all = before === after ? [] : differences(before, after, OBJECT_MATCHING);
     const read = all
       .filter((difference) => !isImplied(difference, old, next))
+      .filter((difference) => !old || !onlySpellsDefault(difference, old, next))
       .map((difference) => ({ difference, reading: readingOf(difference, this.versions) }));
     const having = (wanted: Reading): Difference[] =>
       read.filter(({ reading }) => reading === wanted).map(({ difference }) => difference);

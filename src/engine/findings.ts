@@ -44,6 +44,7 @@ export class Findings {
     const edit = fix.edit && resolveEdit(subject, at, located.primary, fix.edit);
     const hcl = this.snippet(finding, located, edit);
     const shownAddress = secrets.address(address);
+    const key = secrets.data(finding.key ?? "");
     const reported: ReportedFinding = {
       rule: rule.id,
       severity,
@@ -56,7 +57,8 @@ export class Findings {
       fix: { text: secrets.prose(fix.text), hcl: hcl && secrets.prose(hcl), automatic: edit !== undefined },
       attribute: secrets.prose(attributeOf(at) ?? "") || undefined,
       ...this.places(subject, finding, located),
-      fingerprint: digest(rule.id, shownAddress, secrets.data(finding.key ?? "")),
+      key: key || undefined,
+      fingerprint: digest(rule.id, shownAddress, key),
       group: "",
     };
     if (edit) this.edits.set(reported, edit);

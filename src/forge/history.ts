@@ -2,7 +2,7 @@ import { missingCharts } from "../report/coverage.js";
 import type { History } from "../report/markdown/index.js";
 import type { Report, ReportedFinding } from "../report/schema.js";
 import { shortfallOf } from "../report/status.js";
-import { causesInPlans } from "../report/tally.js";
+import { causesInPlans, causesOf, groupsOf } from "../report/tally.js";
 import { clip } from "../report/text.js";
 import { digest, pack, type Snapshot } from "./marker.js";
 
@@ -19,7 +19,11 @@ export function compare(report: Report, commit: string, earlier?: Snapshot): { h
   const single = report.plans.length === 1;
   const onlyPlan = single && earlier?.single ? report.plans[0] : undefined;
   const before = (earlier?.causes ?? []).map((cause) => (onlyPlan ? { ...cause, plan: short(onlyPlan.name) } : cause));
-  const causes = causesInPlans(report.findings).map((findings) => ({ findings, memory: remember(findings) }));
+  const causes = causesOf(report.findings).flatMap((shown) => {
+    const inPlans = causesInPlans(shown);
+    const shared = inPlans.length > 1 ? short(shown[0].plan + shown[0].group) : undefined;
+    return inPlans.map((findings) => ({ findings, memory: { ...remember(findings), shared } }));
+  });
 
   const now = new Set(causes.flatMap(({ memory }) => instancesOf(memory)));
   const then = new Set(before.flatMap(instancesOf));
@@ -33,9 +37,21 @@ export function compare(report: Report, commit: string, earlier?: Snapshot): { h
     history: earlier && {
       since: earlier.commit,
       added: new Set(earlier.truncated ? [] : added.flatMap(({ findings }) => findings)),
-      fixed: gone.filter((cause) => fate(cause) === "fixed"),
+      fixed: fixedEntries(
+        gone.filter((cause) => fate(cause) === "fixed"),
+        report,
+      ),
     },
   };
+}
+
+/** A mistake that was shown once for several plans is also fixed once. */
+function fixedEntries(fixed: Remembered[], { plans }: Report): History["fixed"] {
+  const names = new Map(plans.map(({ name }) => [short(name), name]));
+  return groupsOf(fixed.entries(), ([index, { shared }]) => shared ?? String(index)).map((group) => {
+    const [[, { rule, title }]] = group;
+    return { rule, title, plans: group.flatMap(([, { plan }]) => names.get(plan) ?? []) };
+  });
 }
 
 export function short(text = ""): string {

@@ -16,6 +16,8 @@ const snapshot = z.object({
       plan: z.string(),
       address: z.string(),
       instances: z.array(z.string()),
+      /** Equal for the causes in several plans that were shown as one. Absent for a cause in one plan. */
+      shared: z.string().optional(),
     }),
   ),
 });

@@ -40,7 +40,7 @@ function respelled(value: Value, path: Path, isInResourceList: boolean): Rewrite
   return to === from || (isKept && rounded === nanos) ? [] : [{ kind: "respelled", path, from, to }];
 }
 
-function isDropped(value: Value, field: string, owner: Schema, schema: Schema): boolean {
+export function isDropped(value: Value, field: string, owner: Schema, schema: Schema): boolean {
   if (Array.isArray(value)) return value.length === 0 && schema.type === "array";
   if (isMap(value)) return isBlank(value) && typeof schema.additionalProperties === "object";
   const isZero = value === "" || value === 0 || value === false;

@@ -51,28 +51,36 @@ export function causesInPlans(findings: ReportedFinding[]): Instances[] {
   return groupsOf(findings, ({ plan, group }) => `${group} ${plan}`);
 }
 
-/** Quoted names and numbers, which differ between environments. */
-const PARTICULARS = /"[^"]*"|\d+/g;
-
-/** Equal for findings that say the same of one line. A rule can find several things there, so the title counts too. */
-function mistakeOf({ rule, severity, location, title, address }: ReportedFinding): string | undefined {
-  if (!location) return undefined;
+/** Equal for findings of one rule on one line. Without a line, nothing shows that two plans share their code. */
+function placeOf({ rule, severity, impact, plan, location }: ReportedFinding): string {
+  if (!location) return JSON.stringify([plan]);
   const { repositoryFile, file, line, excerpt } = location;
-  const kind = (address ? title.replaceAll(address, "") : title).replace(PARTICULARS, "");
-  return JSON.stringify([rule, severity, repositoryFile ?? file, line, excerpt?.text, kind]);
+  return JSON.stringify([rule, severity, impact, repositoryFile ?? file, line, excerpt?.text]);
 }
 
-/** Joins items of different plans that stand for one mistake. Items of one plan stay apart. */
-export function acrossPlans<T>(items: readonly T[], findingOf: (item: T) => ReportedFinding): [T, ...T[]][] {
-  if (new Set(items.map((item) => findingOf(item).plan)).size <= 1) return items.map((item) => [item]);
+/** Where a plan has several findings on a line, their keys tell which of another plan's is the same, and then their order. */
+function matchByKey<T>(items: readonly T[], findingOf: (item: T) => ReportedFinding): [T, ...T[]][] {
   const counts = new Map<string, number>();
   return groupsOf(items, (item) => {
-    const finding = findingOf(item);
-    const mistake = mistakeOf(finding) ?? finding.plan;
-    const ordinal = counts.get(mistake + finding.plan) ?? 0;
-    counts.set(mistake + finding.plan, ordinal + 1);
-    return `${ordinal} ${mistake}`;
+    const { plan, key = "" } = findingOf(item);
+    const inPlan = JSON.stringify([plan, key]);
+    const ordinal = counts.get(inPlan) ?? 0;
+    counts.set(inPlan, ordinal + 1);
+    return `${ordinal} ${key}`;
   });
+}
+
+/** Joins items of different plans that stand for one mistake, in order of first appearance. Items of one plan stay apart. */
+export function acrossPlans<T>(items: readonly T[], findingOf: (item: T) => ReportedFinding): [T, ...T[]][] {
+  const planCount = (some: readonly T[]): number => new Set(some.map((item) => findingOf(item).plan)).size;
+  if (planCount(items) <= 1) return items.map((item) => [item]);
+  const positions = new Map(items.map((item, index) => [item, index]));
+  return (
+    groupsOf(items, (item) => placeOf(findingOf(item)))
+      // A key often holds a name that differs between environments, so it is used only where there is a choice.
+      .flatMap((here) => (planCount(here) === here.length ? [here] : matchByKey(here, findingOf)))
+      .sort(([a], [b]) => (positions.get(a) ?? 0) - (positions.get(b) ?? 0))
+  );
 }
 
 /**

@@ -49,6 +49,32 @@ test.each<[string, Attributes, Attributes, string]>([
   expect(text).toContain(words);
 });
 
+const latest = { image: "example.com/web:latest" };
+
+test.each<[string, Attributes, Attributes, boolean]>([
+  ["the default pull policy", deployment(), deployment({ imagePullPolicy: "IfNotPresent" }), false],
+  ["another pull policy", deployment(), deployment({ imagePullPolicy: "Always" }), true],
+  [
+    "a pull policy that is no default for latest",
+    deployment(latest),
+    deployment({ ...latest, imagePullPolicy: "IfNotPresent" }),
+    true,
+  ],
+  [
+    "TCP",
+    deployment({ ports: [{ containerPort: 80 }] }),
+    deployment({ ports: [{ containerPort: 80, protocol: "TCP" }] }),
+    false,
+  ],
+  ["the default strategy", deployment(), deployment({}, { strategy: { type: "RollingUpdate" } }), false],
+  ["a false that the server drops", deployment(), deployment({ stdin: false }), false],
+  ["a false that it keeps", deployment(), deployment({ securityContext: { allowPrivilegeEscalation: false } }), true],
+  ["one replica, which overrides an autoscaler", deployment(), deployment({}, { replicas: 1 }), true],
+])("writing out %s, or leaving it out again", async (_name, plain, spelled, isChange) => {
+  for (const { objects } of [await compare([plain], [spelled]), await compare([spelled], [plain])])
+    expect(objects).toHaveLength(isChange ? 1 : 0);
+});
+
 test("a file shows only the lines around a change", async () => {
   const file = (word: string) => times(40, (index) => `line ${index === 20 ? word : index}\n`).join("");
   const { objects } = await compare([config({ file: file("old") })], [config({ file: file("new") })]);

@@ -85,3 +85,16 @@ test("a finding of a rule that crashed is not called fixed", () => {
   expect(compare(report({ failures }), "b", latest).history?.fixed).toEqual([]);
   expect(compare(report(), "b", latest).history?.fixed).toHaveLength(1);
 });
+
+test.each([
+  { left: [], where: "`dev`, `test` and `prod`" },
+  { left: ["prod"], where: "`dev` and `test`" },
+])("a mistake that three plans share is fixed once, in $where", async ({ left, where }) => {
+  const names = ["dev", "test", "prod"];
+  const having = (faulty: string[]) =>
+    report({ plans: names.map((name) => plan({ name })), findings: faulty.map((name) => finding({ plan: name })) });
+  const github = await startGitHub();
+
+  expect(await pushes(github, having(names), having(left))).toBe("Since 1111111: 1 fixed");
+  expect(github.body).toContain(`at its comma · in ${where} · `);
+});

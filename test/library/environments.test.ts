@@ -2,8 +2,10 @@ import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { format, lint, type Report } from "../../src/index.js";
+import { causesOf } from "../../src/report/tally.js";
 import { folder } from "../support/files.js";
 import { create, plan, release } from "../support/plan.js";
+import { finding } from "../support/report.js";
 
 const source = (name: string) => `variable "env" {}\nresource "helm_release" "a" {\n  name = "${name}"\n}\n`;
 const planOf = (name: string, module = "") => plan([create(`${module}helm_release.a`, release({ name }))]);
@@ -48,4 +50,14 @@ test("links to one file are one mistake, and a copy of it is another", async () 
   symlinkSync("../a/main.tf", join(cwd, "b/main.tf"));
 
   expect(text(await lint({ plans: ["."], cwd, charts: false }), "terminal")).toMatch(/^2 errors,/m);
+});
+
+test.each([
+  { name: "whose keys hold the environment's name", found: ["dev dev/api", "prod prod/api"], shown: ["dev prod"] },
+  { name: "of which one plan has two", found: ["dev a", "dev b", "prod b"], shown: ["dev", "dev prod"] },
+  { name: "with no key in common", found: ["dev a", "dev b", "prod c"], shown: ["dev", "dev", "prod"] },
+])("findings on one line $name", ({ found, shown }) => {
+  const findings = found.map((title) => finding({ title, plan: title.split(" ")[0], key: title.split(" ")[1] }));
+
+  expect(causesOf(findings).map((cause) => cause.map((each) => each.plan).join(" "))).toEqual(shown);
 });

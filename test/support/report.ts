@@ -155,6 +155,10 @@ export function reportOf(text: string): Report {
   const changes = [
     change({ address: text, action: "delete", reason: text, deposed: text, movedFrom: text, diff }),
     change({ address: `${text}!`, action: "replace", forcedBy: [text], diff }),
+    ...times(2, () => change({ address: text, overwritesDrift: [text], diff })),
+    ...times(2, () => change({ address: text, action: "no-op", movedFrom: text, diff: [] })),
+    change({ address: text, action: "delete", successor: { address: text, diff } }),
+    change({ address: text, action: "delete", successor: { address: text, diff: [] } }),
   ];
   const routes = [route({ host: text, path: text, namespace: text, service: text, port: text, release: text })];
   const releases = releasesOf(text);
@@ -164,6 +168,7 @@ export function reportOf(text: string): Report {
     rules: [{ id: text, summary: text, page: text }],
     findings: [
       ...times(2, () => finding({ ...about, ...words, group: "a", location: place, related: [place] })),
+      finding({ ...about, ...words, group: "a", address: `${text}!`, title: `word ${text}` }),
       finding({ ...about, ...words, group: "b", severity: "warning", location: undefined, attribute: text }),
     ],
     unchecked: [{ ...about, reason: text, remedy: text }],

@@ -4,7 +4,7 @@ import { causesOf, type Severity } from "../tally.js";
 import { clip, linesOf } from "../text.js";
 import { code, fence, prose } from "./escape.js";
 import { atMost, BARE, counted, dotted, fold, list, type Section, section, within } from "./layout.js";
-import { locationLink, ruleLink, rulePage, subject, type View } from "./view.js";
+import { inPlans, locationLink, ruleLink, rulePage, subject, type View } from "./view.js";
 
 const ICONS: Record<Severity, string> = { error: "❌", warning: "⚠️", note: "💡" };
 
@@ -34,7 +34,8 @@ export function findings(view: View): Section[] {
       "fixed finding",
       frame,
       fixed,
-      ({ title, rule }) => `- ${prose(title, view.width)} · ${ruleLink(rule, view)}\n`,
+      ({ title, rule, plans = [] }) =>
+        `- ${dotted([prose(title, view.width), inPlans(plans, view), ruleLink(rule, view)])}\n`,
     ),
   ];
 }

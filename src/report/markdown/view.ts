@@ -8,7 +8,8 @@ export interface History {
   since: string;
   /** The instances of each cause that is new. */
   added: ReadonlySet<ReportedFinding>;
-  fixed: { rule: string; title: string }[];
+  /** Each cause that is gone, with the plans that it is gone from. */
+  fixed: { rule: string; title: string; plans?: string[] }[];
 }
 
 /** What a report does not know about itself. It comes from the run, never from a saved report. */
@@ -72,6 +73,11 @@ export function hasManyPlans({ report }: View): boolean {
   return report.plans.length > 1;
 }
 
+/** Names some plans, if the report has several. */
+export function inPlans(plans: string[], view: View): string | false {
+  return hasManyPlans(view) && plans.length > 0 && `in ${listed(plans.map((name) => code(name, view.width)))}`;
+}
+
 /** Which resource an entry is about, how many others share it, and in which plan if there are several. */
 export function subject(
   { address, plan }: { address?: string; plan: string },
@@ -79,11 +85,7 @@ export function subject(
   view: View,
   plans = [plan],
 ): string {
-  return [
-    address && code(address, view.width),
-    others > 0 && `and **${others} more**`,
-    hasManyPlans(view) && `in ${listed(plans.map((name) => code(name, view.width)))}`,
-  ]
+  return [address && code(address, view.width), others > 0 && `and **${others} more**`, inPlans(plans, view)]
     .filter(Boolean)
     .join(" ");
 }
