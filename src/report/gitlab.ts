@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { posix } from "node:path";
-import type { Cause } from "./cause.js";
+import { type Cause, reachInWords } from "./cause.js";
 import { type Gap, gapsOf } from "./gaps.js";
 import type { Report } from "./schema.js";
 import { causesOf, type Severity } from "./tally.js";
@@ -39,7 +39,7 @@ export function* codeQuality(report: Report): Iterable<string> {
 
 function ofCause(cause: Cause, withPlan: boolean): Issue {
   const [{ rule, severity, title, plan, address, fix, location, related }] = cause;
-  const subject = [address, cause.length > 1 && `and ${cause.length - 1} more`, withPlan && `in ${plan}`];
+  const subject = [address, reachInWords(cause, withPlan)];
   const about = subject.filter(Boolean).join(" ");
   // For a line in a downloaded module, the user's call of that module is among the related places.
   const place = [location, ...related].find((each) => each?.repositoryFile);

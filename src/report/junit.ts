@@ -29,6 +29,8 @@ export function junit(report: Report): Iterable<string> {
     cases.push({ suite: WHOLE_RUN, rule: WHOLE_RUN, name: "The run failed", outcome: "failure", text });
   }
   const notClean = new Set(cases.filter(({ outcome }) => outcome !== "system-out").map(({ suite }) => suite));
+  // A cause that several plans share is listed under the first, and the others are not clean either.
+  for (const { plan, severity } of report.findings) if (severity !== "note") notClean.add(plan);
   for (const { name } of report.plans) {
     if (notClean.has(name) || notClean.has(WHOLE_RUN)) continue;
     cases.push({ suite: name, rule: WHOLE_RUN, name: "No problems found", outcome: "system-out", text: "" });
@@ -44,13 +46,14 @@ export function failureJunit(message: string): Iterable<string> {
 function ofCause(cause: Cause): TestCase {
   const [{ plan, rule, severity, title, address, location }] = cause;
   const file = location?.repositoryFile ?? location?.file;
+  const isShared = cause.some((each) => each.plan !== plan);
   const place = location ? `${file}:${location.line}\n` : "";
   return {
     suite: plan,
     rule,
     name: address ? `${address}: ${title}` : title,
     outcome: severity === "note" ? "system-out" : "failure",
-    text: `${severity}: ${title}\n${place}${explanation(cause, false)}`,
+    text: `${severity}: ${title}\n${place}${explanation(cause, isShared)}`,
     file,
   };
 }

@@ -8,7 +8,8 @@ const entries = (of: Report): any[] => JSON.parse([...codeQuality(of)].join(""))
 test("a cause is one entry at its path in the repository, and a clean plan has none", () => {
   expect(entries(report({ findings: [finding(), finding({ address: "helm_release.api" })] }))).toEqual([
     {
-      description: 'Helm will split "hosts" at its comma (helm_release.web and 1 more). Fix: Escape the comma.',
+      description:
+        'Helm will split "hosts" at its comma (helm_release.web and 1 more instance). Fix: Escape the comma.',
       check_name: "helm-set-syntax",
       fingerprint: expect.stringMatching(/^[\da-f]{32}$/),
       severity: "critical",
@@ -16,6 +17,14 @@ test("a cause is one entry at its path in the repository, and a clean plan has n
     },
   ]);
   expect(entries(report())).toEqual([]);
+});
+
+test("a cause that plans share names each of them", () => {
+  const plans = [plan({ name: "dev" }), plan({ name: "prod" })];
+  const findings = plans.map(({ name }) => finding({ plan: name }));
+  expect(entries(report({ plans, findings }))).toMatchObject([
+    { description: expect.stringContaining("(helm_release.web in dev and prod)") },
+  ]);
 });
 
 test("a fingerprint survives a moved line and a new order, and is never shared", () => {

@@ -26,6 +26,13 @@ test.each<{ name: string; parts: Partial<Report>; outcomes: string[] }>([
   expect([...xml(report(parts)).matchAll(/<testcase.*\n *<([\w-]+)/g)].map(([, outcome]) => outcome)).toEqual(outcomes);
 });
 
+test("no plan passes that shares a cause with another", () => {
+  const plans = [plan({ name: "dev" }), plan({ name: "prod" })];
+  const text = xml(report({ plans, findings: plans.map(({ name }) => finding({ plan: name })) }));
+  expect(text).toContain("helm_release.web in dev and prod");
+  expect(text).not.toContain("No problems found");
+});
+
 /** XML 1.0's characters without its delimiters, or a reference to one of those. */
 const TEXT = String.raw`(?:(?![<>&"])[\t\n\x20-\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]|&#(?:34|38|60|62);)*`;
 const element = (name: string, content: string): string => `\\s*<${name}(?: [a-z]+="${TEXT}")*>${content}</${name}>`;
