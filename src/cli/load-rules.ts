@@ -4,6 +4,7 @@ import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { AnyRule } from "../api/rule.js";
 import { InputError } from "../base/errors.js";
+import { isDirectory } from "../base/paths.js";
 
 /**
  * Node's own hook for resolving imports, which makes two things work. A package of rules is looked for from the
@@ -30,6 +31,8 @@ async function importModule(name: string): Promise<Record<string, unknown>> {
   try {
     return await import(isFile ? pathToFileURL(resolve(name)).href : `tfplan-lint-rules:${name}`);
   } catch (cause) {
+    if (isDirectory(name) && (isFile || !existsSync(join("node_modules", name))))
+      throw new InputError(`${name} is a folder, so nothing was checked. Give --rules each file, or a package.`);
     const message = cause instanceof Error ? cause.message : String(cause);
     throw new InputError(`The rules in ${name} could not be loaded (${message}), so nothing was checked.`, { cause });
   }

@@ -14,6 +14,10 @@ function inPackages(name: string, folder: string): string | undefined {
 
 /** The YAML file that an entry of `extends` names, or why there is none. */
 export function findExtended(name: string, folder: string): { path: string } | { problem: string } {
+  if (name.includes("://"))
+    return {
+      problem: `"${name}" is a URL, and nothing is downloaded. Copy the file here, or install it as a package.`,
+    };
   const isPath = name.startsWith(".") || isAbsolute(name);
   const found = isPath ? resolve(folder, name) : inPackages(name, folder);
   if (found === undefined) {

@@ -48,6 +48,7 @@ test.each<[string, Files, string]>([
   ["./a.yaml", {}, `${OWN}:2: "./a.yaml" does not exist.`],
   ["./a.js", { "a.js": "" }, `${OWN}:2: "./a.js" is not a YAML file`],
   ["a.yaml", { "a.yaml": "" }, 'For the file, write "./a.yaml".'],
+  ["https://example.com/a.yaml", {}, "is a URL, and nothing is downloaded."],
   ["acme", {}, `${OWN}:2: "acme" is not in node_modules. Install the package.`],
   ["acme", { "node_modules/acme/index.js": "" }, `"acme" has no ${OWN}.`],
 ])("a bad %s is refused with its file and line (%#)", (name, files, message) => {

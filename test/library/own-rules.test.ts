@@ -281,6 +281,7 @@ describe("--rules", () => {
 
   test.each([
     ["none.mjs", "does not exist"],
+    [".", "is a folder"],
     ["no-package", "could not be loaded"],
     ["no-id.mjs", "A rule is not valid (id"],
     ["empty.mjs", "exports no rule"],
