@@ -19,3 +19,11 @@ export function realPath(path: string): string {
   const stats = existsSync(path) ? statSync(path) : undefined;
   return stats?.isFile() || stats?.isDirectory() ? realpathSync(path) : path;
 }
+
+/**
+ * The path that a file in Terragrunt's cache would have in its unit. The cache's folder names are hashes, which differ
+ * from one checkout to the next.
+ */
+export function withoutTerragruntCache(path: string): string {
+  return path.replace(/\.terragrunt-cache[/\\].*[/\\]/, "");
+}

@@ -2,6 +2,7 @@ import { dirname, resolve } from "node:path";
 import * as z from "zod";
 import { InputError } from "../base/errors.js";
 import { indexBy } from "../base/memo.js";
+import { withoutTerragruntCache } from "../base/paths.js";
 import { isWorse } from "../model/rule.js";
 import { readText } from "../source/files.js";
 import { parseJson } from "../value/assemble.js";
@@ -23,6 +24,12 @@ const schema = z.object({ formatVersion: z.literal(1), findings: z.array(entrySc
 /** What identifies a finding, wherever its lines move. It holds names, and no value. */
 export type BaselineEntry = z.infer<typeof entrySchema>;
 
+/** Makes an entry the same in every checkout. */
+function portable(entry: BaselineEntry): BaselineEntry {
+  const { plan, path } = entry;
+  return { ...entry, plan: withoutTerragruntCache(plan), path: path && withoutTerragruntCache(path) };
+}
+
 export class Baseline {
   private readonly index: Map<string, BaselineEntry[]>;
   private readonly onePlan: boolean;
@@ -31,7 +38,7 @@ export class Baseline {
     entries: BaselineEntry[],
     readonly folder: string,
   ) {
-    this.index = indexBy(entries, ({ rule, address, key }) => JSON.stringify([rule, address, key]));
+    this.index = indexBy(entries.map(portable), ({ rule, address, key }) => JSON.stringify([rule, address, key]));
     this.onePlan = new Set(entries.map(({ plan }) => plan)).size <= 1;
   }
 
@@ -40,8 +47,9 @@ export class Baseline {
     const candidates = [finding.address, ...formerAddresses].flatMap(
       (address) => this.index.get(JSON.stringify([finding.rule, address, finding.key])) ?? [],
     );
+    const wanted = portable(finding);
     const isSamePlan = ({ plan, path }: BaselineEntry): boolean =>
-      plan === finding.plan || (path !== undefined && path === finding.path) || (onePlan && this.onePlan);
+      plan === wanted.plan || (path !== undefined && path === wanted.path) || (onePlan && this.onePlan);
     return candidates.some(
       (entry) =>
         isSamePlan(entry) &&
@@ -65,6 +73,6 @@ export function loadBaseline(path: string, cwd: string): Baseline {
 
 /** One sorted line for each finding, so that a change shows as a small diff. */
 export function formatBaseline(entries: readonly BaselineEntry[]): string {
-  const lines = [...new Set(entries.map((entry) => `    ${JSON.stringify(entry)}`))].sort();
+  const lines = [...new Set(entries.map((entry) => `    ${JSON.stringify(portable(entry))}`))].sort();
   return `{\n  "formatVersion": 1,\n  "findings": [${lines.length > 0 ? `\n${lines.join(",\n")}\n  ` : ""}]\n}\n`;
 }

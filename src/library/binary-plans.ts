@@ -26,10 +26,14 @@ export async function isBinaryPlan(file: string): Promise<boolean> {
   return (await contentOf(file).catch(() => undefined)) === "binary plan";
 }
 
-function programFor({ lock = "", modules }: Archive, folder: string): Program {
+function programFor({ lock = "", modules, isEncrypted }: Archive, folder: string): Program {
   const hasTofuFiles = modules.some(({ texts }) => [...texts.keys()].some((name) => /\.tofu(\.json)?$/.test(name)));
-  if (hasTofuFiles) return "tofu";
+  if (hasTofuFiles || isEncrypted) return "tofu";
   return programOfLock(lock) ?? programOfLock(readText(join(folder, ".terraform.lock.hcl")) ?? "") ?? "terraform";
+}
+
+function snapshotOf({ modules, isEncrypted }: Archive): Found["snapshot"] {
+  return isEncrypted ? undefined : modules;
 }
 
 /** Joins binary plans to the plans that were read: as the snapshot of their JSON, or else as plans of their own. */
@@ -72,24 +76,44 @@ export class BinaryPlans {
       if (error instanceof InputError && !isNamed && this.twinOf(file, unit, undefined)) return;
       throw error;
     }
-    const snapshot = archive.modules;
     let twin = this.twinOf(file, unit, archive.timestamp);
     if (!twin && isNamed) twin = await this.readTwin(path, unit, archive.timestamp);
-    if (twin) twin.snapshot = snapshot;
-    else if (isNamed || !this.isLeftOver(file, unit, archive)) await this.show(path, archive, unit);
+    if (twin) twin.snapshot = snapshotOf(archive);
+    else if (isNamed) await this.show(path, archive, unit);
+    else await this.keepLatest(path, archive, unit);
   }
 
-  /** Whether the JSON under its name is of a later plan. */
-  private isLeftOver(file: string, unit: Unit | undefined, { timestamp = "" }: Archive): boolean {
-    return (this.twinOf(file, unit, undefined)?.plan.timestamp ?? "") > timestamp;
+  /** Of a binary plan and the JSON under its name, the earlier is left from a plan that was made again. */
+  private async keepLatest(path: string, archive: Archive, unit: Unit | undefined): Promise<void> {
+    const { timestamp = "" } = archive;
+    const file = resolve(this.run.cwd, path);
+    const namesakes = this.near(file, unit).filter((each) => unitOf(each.file ?? "") === unitOf(file));
+    if (namesakes.some(({ plan }) => (plan.timestamp ?? "") > timestamp)) return;
+    await this.show(path, archive, unit);
+    // The plans of a Terragrunt unit are compared when all have been read.
+    if (unit) return;
+    for (const old of namesakes) {
+      const { name, numberInFile, timestamp: its } = old.plan;
+      if (!its || its >= timestamp || numberInFile) continue;
+      this.found.splice(this.found.indexOf(old), 1);
+      const reason = `${name} is from an earlier plan than ${path}, so it was skipped.`;
+      this.unread.push({ path: name, reason, remedy: "Delete it, or save it again.", isFailure: false });
+    }
+  }
+
+  /** The plans that were read in the same folder, or for the same Terragrunt unit. */
+  private near(file: string, unit: Unit | undefined): Found[] {
+    return this.found.filter(({ plan, directory, unit: its }) => {
+      const isNear = directory === dirname(file) || (unit !== undefined && its?.folder === unit.folder);
+      return isNear && plan.input === "plan";
+    });
   }
 
   /** The same plan among those that were read. JSON of another time is left from an earlier plan, and is no twin. */
   private twinOf(file: string, unit: Unit | undefined, timestamp: string | undefined): Found | undefined {
-    const near = this.found.filter(({ plan, directory, unit: its }) => {
-      const isNear = directory === dirname(file) || (unit !== undefined && its?.folder === unit.folder);
-      return isNear && plan.input === "plan" && (!timestamp || !plan.timestamp || plan.timestamp === timestamp);
-    });
+    const near = this.near(file, unit).filter(
+      ({ plan }) => !timestamp || !plan.timestamp || plan.timestamp === timestamp,
+    );
     const name = unitOf(file);
     const twin =
       near.find((each) => unitOf(each.file ?? "") === name) ??
@@ -128,7 +152,7 @@ export class BinaryPlans {
     this.run.progress(`Running ${program} show on ${name}`);
     const folderName = folder === cwd ? "this folder" : shownPath(cwd, folder);
     for (const plan of await showPlan({ name, file, program, folder, folderName }, signal))
-      this.keep({ plan, directory, file, unit, snapshot: archive.modules });
+      this.keep({ plan, directory, file, unit, snapshot: snapshotOf(archive) });
   }
 
   private plannedIn(directory: string): string {

@@ -2,7 +2,7 @@ import { readFileSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { causeOf, InputError, NotAPlanError, PlanLookAlikeError } from "../base/errors.js";
 import { indexBy } from "../base/memo.js";
-import { forwardSlashes } from "../base/paths.js";
+import { forwardSlashes, withoutTerragruntCache } from "../base/paths.js";
 import type { Run } from "../engine/run.js";
 import type { Unread } from "../model/rule.js";
 import { REMEDY } from "../plan/schema.js";
@@ -21,11 +21,10 @@ export interface Holdings {
 }
 
 const IN_HIDDEN_FOLDER = /(^|[/\\])\.[^/\\]+[/\\]/;
-const TERRAGRUNT_CACHE = /\.terragrunt-cache[/\\].*[/\\]/;
 
 /** Terragrunt copies a unit's files into its cache, a saved plan among them. */
 function isCachedCopy(path: string): boolean {
-  const original = path.replace(TERRAGRUNT_CACHE, "");
+  const original = withoutTerragruntCache(path);
   if (original === path || statSync(original, { throwIfNoEntry: false })?.size !== statSync(path).size) return false;
   return readFileSync(original).equals(readFileSync(path));
 }
@@ -66,7 +65,7 @@ class PlanSearch {
       const beside = plans.get(resolve(this.run.cwd, dirname(path))) ?? [];
       const name = unitOf(path);
       if (!beside.some((plan) => name === "" || [name, ""].includes(unitOf(plan))))
-        this.skip(path, "is text, and no plan JSON is beside it.", false);
+        this.skip(path, "is text, and no saved plan is beside it.", false);
     }
   }
 

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
-import { dirname, relative, resolve } from "node:path";
+import { dirname, join, relative, resolve } from "node:path";
 import { globSync, isDynamicPattern } from "tinyglobby";
 import { InputError } from "../base/errors.js";
 import { indexBy } from "../base/memo.js";
-import { isDirectory, realPath } from "../base/paths.js";
+import { isDirectory, realPath, withoutTerragruntCache } from "../base/paths.js";
 import type { Run } from "../engine/run.js";
 import { REMEDY } from "../plan/schema.js";
 import { hasSources } from "../source/files.js";
@@ -12,7 +12,7 @@ import { type Holdings, readDirectory } from "./directory.js";
 import type { LintOptions } from "./options.js";
 import { type Found, readLogFile, readPlanFile, sourcesIn } from "./plan-file.js";
 import { unitOf } from "./recognise.js";
-import { DOWNLOADED, isInCache, Units } from "./units.js";
+import { DOWNLOADED, isInCache, savedInCache, Units } from "./units.js";
 
 export interface Inputs extends Omit<Holdings, "binary"> {
   /** Every plan and log that was read. */
@@ -37,7 +37,7 @@ async function readFolder(path: string, run: Run): Promise<Holdings> {
   if (found.length + binary.length > 0 || unread.some(({ isFailure }) => isFailure)) return holdings;
   const roots = hasSources(resolve(run.cwd, path)) ? [path] : sourceFolders;
   if (roots.length === 0 && unread.length === 0)
-    throw new InputError(`${path} holds no plan JSON and no Terraform sources, so nothing was checked. ${REMEDY}`);
+    throw new InputError(`${path} holds no plan and no Terraform sources, so nothing was checked. ${REMEDY}`);
   return { ...holdings, found: roots.map((folder) => sourcesIn(folder, run)) };
 }
 
@@ -51,7 +51,7 @@ function withoutRepeats(found: Found[], { cwd }: Run): Found[] {
   return [...indexBy(found, identity).values()].map((same) => same.find(isDirect) ?? same[0]);
 }
 
-/** A unit's cache can hold a plan that was also exported. Only the latest counts, and of equals the exported one. */
+/** A unit's cache can hold earlier plans, and one that was exported. The latest counts, and of equals the exported one. */
 function withoutCachedRepeats(found: Found[]): Found[] {
   const isCached = ({ directory }: Found): boolean => isInCache(directory);
   const timeOf = ({ plan }: Found): string => plan.timestamp ?? "";
@@ -60,11 +60,21 @@ function withoutCachedRepeats(found: Found[]): Found[] {
     unit && plan.input === "plan" ? `${unitOf(file)} ${unit.folder}` : undefined,
   );
   for (const same of byUnit.values()) {
-    if (!same.some(isCached) || same.every(isCached)) continue;
+    if (!same.some(isCached)) continue;
     same.sort((a, b) => timeOf(b).localeCompare(timeOf(a)) || Number(isCached(a)) - Number(isCached(b)));
-    for (const each of same.slice(1)) repeats.add(each);
+    const [latest, ...others] = same;
+    for (const each of others) if (!same.every(isCached) || timeOf(each) < timeOf(latest)) repeats.add(each);
   }
   return found.filter((each) => !repeats.has(each));
+}
+
+/** A plan in Terragrunt's cache is named as if it were in its unit, unless another plan would have the same name. */
+function withShortNames(found: Found[]): Found[] {
+  const byName = indexBy(found, ({ plan }) => withoutTerragruntCache(plan.name));
+  return found.map((each) => {
+    const name = withoutTerragruntCache(each.plan.name);
+    return name !== each.plan.name && byName.get(name)?.length === 1 ? { ...each, plan: { ...each.plan, name } } : each;
+  });
 }
 
 /** A log belongs to the plan beside it, if there is only one of each or if their names say so. */
@@ -101,6 +111,8 @@ async function readPath(path: string, run: Run): Promise<Partial<Holdings>> {
   if (path === "-") return { found: await readPlanFile(path, run) };
   if (isDirectory(absolute)) return readFolder(path, run);
   if (SOURCE_FILE.test(path) && existsSync(absolute)) return { found: [sourcesIn(dirname(path), run)] };
+  const cached = savedInCache(absolute);
+  if (cached) return readPath(join(dirname(path), cached), run);
   if (await isBinaryPlan(absolute)) return { binary: [{ path, isNamed: true }] };
   return { found: await readPlanFile(path, run) };
 }
@@ -135,7 +147,7 @@ export async function readInputs({ plans, planLog, source }: LintOptions, run: R
     all.sourceFolders.push(...sourceFolders);
   }
   const log = planLog ? await readLogFile(planLog, run) : undefined;
-  const found = withLogs(await complete(all, source, run));
+  const found = withShortNames(withLogs(await complete(all, source, run)));
   const read = [...all.found, ...found, log].flatMap((each) => each?.file ?? []);
   return {
     unread: all.unread,

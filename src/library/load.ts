@@ -115,8 +115,8 @@ function uncoveredFolders(folders: readonly string[], subjects: readonly Subject
     .filter((path) => !covered.has(realPath(resolve(cwd, path))))
     .map((path) => ({
       path,
-      reason: `${path} has Terraform sources, and no plan JSON was found for them.`,
-      remedy: "Save its plan as a .json file there, or pass that folder to check its sources alone.",
+      reason: `${path} has Terraform sources, and no plan was found for them.`,
+      remedy: "Save its plan there, or pass that folder to check its sources alone.",
       isFailure: false,
     }));
 }

@@ -1,5 +1,6 @@
 import { createReadStream } from "node:fs";
 import { basename } from "node:path";
+import { ENCRYPTED_START } from "../plan/archive.js";
 import { textOf } from "../plan/input.js";
 
 // Tells, from a file's name and its first lines, whether it is meant to be a plan.
@@ -71,6 +72,7 @@ export async function contentOf(path: string): Promise<Content> {
   // A saved plan is a zip archive whose first entry is called tfplan.
   if (head.startsWith("PK\x03\x04"))
     return head.slice(0, 60).includes("tfplan") || isNamedAsPlan(path) ? "binary plan" : "other";
+  if (head.startsWith(ENCRYPTED_START) && head.includes('"encrypted_data"')) return "binary plan";
   // A tar archive can hold a plan's text too, after a header that is padded with zeros.
   if (head.includes("\0\0\0\0")) return "other";
   if (PLAN_JSON.test(head)) return "plan";

@@ -1,5 +1,5 @@
 import { existsSync, statSync } from "node:fs";
-import { basename, dirname, join, resolve, sep } from "node:path";
+import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { globSync } from "tinyglobby";
 import { cached } from "../base/memo.js";
 import { isDirectory } from "../base/paths.js";
@@ -26,6 +26,15 @@ function latestCache(unit: string): string | undefined {
   });
   const [latest] = marks.sort((a, b) => statSync(b).mtimeMs - statSync(a).mtimeMs);
   return latest && resolve(dirname(latest));
+}
+
+/** Terragrunt plans in the cache, so `-out=tfplan` saves the plan there. Gives its path from the unit's folder. */
+export function savedInCache(file: string): string | undefined {
+  const unit = dirname(file);
+  if (existsSync(file) || !existsSync(join(unit, UNIT_FILE))) return undefined;
+  const cache = latestCache(unit);
+  const saved = cache && join(cache, basename(file));
+  return saved && existsSync(saved) ? relative(unit, saved) : undefined;
 }
 
 /** How many folder names two paths end in alike. */

@@ -21,7 +21,12 @@ export interface Archive {
   /** The same as in its JSON. Absent before Terraform 1.5. */
   readonly timestamp?: string;
   readonly modules: readonly ArchivedModule[];
+  /** Only OpenTofu can open it, so it tells nothing. */
+  readonly isEncrypted?: boolean;
 }
+
+/** How an encrypted OpenTofu plan starts. An encrypted state starts with its serial. */
+export const ENCRYPTED_START = '{"meta":{';
 
 const PLAN = "tfplan";
 const LOCK = ".terraform.lock.hcl";
@@ -67,7 +72,10 @@ export async function readArchive(path: string, name: string): Promise<Archive> 
   let unpacked = 0;
   try {
     checkSize(statSync(path).size);
-    const entries = unzipSync(readFileSync(path), {
+    const bytes = readFileSync(path);
+    if (bytes.toString("latin1", 0, ENCRYPTED_START.length) === ENCRYPTED_START)
+      return { modules: [], isEncrypted: true };
+    const entries = unzipSync(bytes, {
       filter: (entry) => {
         if (entry.name !== PLAN && entry.name !== LOCK && !entry.name.startsWith(SOURCES)) return false;
         unpacked += entry.originalSize;

@@ -99,7 +99,7 @@ export const logLine = z.object({
     .nullish(),
 });
 
-export const REMEDY = "Run: terraform plan -out=tfplan && terraform show -json tfplan > plan.json";
+export const REMEDY = "Run: terraform plan -out=tfplan && tfplan-lint tfplan";
 
 export function validate<T>(schema: z.ZodType<T>, item: unknown, file: string, section: string): T {
   const result = schema.safeParse(item);

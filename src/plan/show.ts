@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { delimiter, isAbsolute, join } from "node:path";
 import { PassThrough } from "node:stream";
 import { causeOf, InputError } from "../base/errors.js";
 import type { Plan } from "./plan.js";
@@ -33,11 +33,20 @@ export function programOfLock(lock: string): Program | undefined {
     : undefined;
 }
 
-/** The wrappers of `setup-terraform` and `setup-opentofu` copy stdout into a step's outputs, so the program behind them is run. */
 function commandOf(program: Program): string {
-  const folder = process.env[`${program.toUpperCase()}_CLI_PATH`];
-  const unwrapped = folder && join(folder, `${program}-bin${process.platform === "win32" ? ".exe" : ""}`);
-  return unwrapped && existsSync(unwrapped) ? unwrapped : program;
+  const { PATH = "", ATLANTIS_TERRAFORM_VERSION: version, [`${program.toUpperCase()}_CLI_PATH`]: setup } = process.env;
+  const extension = process.platform === "win32" ? ".exe" : "";
+  const candidates: string[] = [];
+  // The wrappers of `setup-terraform` and `setup-opentofu` copy stdout into a step's outputs, so they are not run.
+  if (setup) candidates.push(join(setup, `${program}-bin${extension}`));
+  // Atlantis plans each project with its own version, under a name such as `terraform1.9.8`.
+  if (version)
+    candidates.push(
+      ...PATH.split(delimiter)
+        .filter(isAbsolute)
+        .map((folder) => join(folder, program + version + extension)),
+    );
+  return candidates.find(existsSync) ?? program;
 }
 
 /** The cause and the remedy. Of the program's own words only the summary is kept, as the rest can quote a secret. */

@@ -40,7 +40,7 @@ test.each([
 
 test.each([
   [[], "No plan was given"],
-  [["."], "holds no plan JSON and no Terraform sources"],
+  [["."], "holds no plan and no Terraform sources"],
   [["*.json"], "matches no file"],
   [["-", "--source", "nowhere"], "holds no Terraform sources"],
   [["p.json", "--output", "json=./p.json"], "both an input and an output"],

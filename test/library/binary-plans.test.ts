@@ -90,6 +90,45 @@ test("in a directory, a binary plan that is older than its JSON is not shown", a
   expect([report.plans.map(({ name }) => name), report.failures]).toEqual([["plan.json"], []]);
 });
 
+test("in a directory, JSON that is older than its binary plan is skipped, and the report says so", async () => {
+  onPath({ terraform: EMPTY_PLAN });
+  const old = { ...PLAN, timestamp: "2025-01-02T03:04:05Z" };
+  const report = await check({ "plan.json": old, "prod.json": old }, ["."]);
+
+  expect([report.plans.map(({ name }) => name).sort(), report.unread]).toEqual([
+    ["prod.json", "tfplan"],
+    ["plan.json"],
+  ]);
+});
+
+test("later JSON of another name does not hide a binary plan", async () => {
+  onPath({ terraform: EMPTY_PLAN });
+  const cwd = folder({ "dev.tfplan": archive(), "plan.json": { ...PLAN, timestamp: "2027-01-02T03:04:05Z" } });
+  const { plans } = await lint({ plans: ["."], cwd, charts: false });
+
+  expect(plans.map(({ name }) => name).sort()).toEqual(["dev.tfplan", "plan.json"]);
+});
+
+test.each([[["tfplan"]], [["."]]])(
+  "%s has tofu show an encrypted plan, and leaves an encrypted state",
+  async (plans) => {
+    onPath({ tofu: EMPTY_PLAN });
+    const encrypted = { meta: { "key_provider.pbkdf2.a": "e30=" }, encrypted_data: "AAAA", encryption_version: "v0" };
+    const report = await check({ tfplan: encrypted, state: { serial: 1, lineage: "a", ...encrypted } }, plans);
+
+    expect(report.plans).toMatchObject([{ name: "tfplan", input: "plan" }]);
+  },
+);
+
+test.each([
+  ["1.9.8", { "terraform1.9.8": EMPTY_PLAN, terraform: "exit 1" }],
+  ["1.9.9", { "terraform1.9.8": "exit 1", terraform: EMPTY_PLAN }],
+])("under Atlantis, version %s is run if it has a name of its own", async (version, programs) => {
+  onPath(programs);
+  vi.stubEnv("ATLANTIS_TERRAFORM_VERSION", version);
+  expect((await check({})).plans).toHaveLength(1);
+});
+
 test("the wrapper of setup-terraform never sees the JSON", async () => {
   vi.stubEnv("TERRAFORM_CLI_PATH", onPath({ "terraform-bin": EMPTY_PLAN, terraform: "exit 1" }));
   expect((await check({})).plans).toHaveLength(1);

@@ -18,7 +18,8 @@ test.each([
   ["b/.plans/plan.json", PLAN],
   ["b/.terragrunt-cache/x/y/plan.json", PLAN],
 ])("%s is read", async (name, content) => {
-  expect((await beside({ [name]: content })).plans.map((each) => each.name)).toEqual(["a/staging.json", name]);
+  const shown = name.replace(".terragrunt-cache/x/y/", "");
+  expect((await beside({ [name]: content })).plans.map((each) => each.name)).toEqual(["a/staging.json", shown]);
 });
 
 test.each([

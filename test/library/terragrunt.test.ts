@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { defineRule, format, lint } from "../../src/index.js";
 import { cli } from "../support/cli.js";
-import { CASES, type Files, folder } from "../support/files.js";
+import { CASES, type Files, folder, write } from "../support/files.js";
 import { create, plan, release } from "../support/plan.js";
 import { HAS_TERRAFORM, run } from "../support/terraform.js";
 
@@ -70,6 +70,7 @@ resource "terraform_data" "region" { input = var.region }
       "modules/app/main.tf:3",
     ]);
   }
+  expect((await lint({ plans: ["live/dev/app/tfplan"], cwd })).plans).toMatchObject([{ name: "live/dev/app/tfplan" }]);
 });
 
 const recorded = (name: string) => readFileSync(join(CASES, "helm-comma-extra-keys", name), "utf8");
@@ -91,6 +92,28 @@ test("--fix edits the module and not its copy, and a cached plan that was export
 
   expect(readFileSync(join(cwd, "modules/app/main.tf"), "utf8")).toContain("CN=wiki\\\\,OU");
   expect(readFileSync(join(cwd, CACHE, "main.tf"), "utf8")).toBe(recorded("main.tf"));
+});
+
+test("a cached plan is named after its unit, so a baseline fits every checkout, and only the latest counts", async () => {
+  const checkout = (hash: string) => {
+    const files: Files = { ...REPOSITORY, "modules/app/main.tf": recorded("main.tf") };
+    for (const name of ["dev", "prod"]) {
+      files[`live/${name}/terragrunt.hcl`] = unit();
+      for (const year of [2025, 2026]) {
+        const saved = { ...JSON.parse(recorded("plan.json")), timestamp: `${year}-01-02T03:04:05Z` };
+        files[`live/${name}/.terragrunt-cache/${hash}/${year}/app/plan.json`] = saved;
+      }
+    }
+    return folder(files);
+  };
+  const [first, second] = [checkout("one"), checkout("two")];
+  await cli(first, ["live", "--no-charts", "--write-baseline=baseline.json"]);
+  write(second, { "baseline.json": readFileSync(join(first, "baseline.json")) });
+
+  const report = await lint({ plans: ["."], cwd: join(second, "live"), baseline: "../baseline.json", charts: false });
+
+  expect(report.plans.map(({ name }) => name)).toEqual(["dev/plan.json", "prod/plan.json"]);
+  expect([report.findings.length, report.suppressed.length]).toEqual([0, 2]);
 });
 
 const setting = (value: string) => ({
