@@ -65,7 +65,7 @@ export function commandLine(outputs: string[]): string[] {
     return ["report", ...common, "--", ...listInput("reports").flatMap(savedReports)];
   }
   const [plans, log] = [listInput("plan"), input("plan-log")];
-  if (plans.length === 0 && !log) throw new Error('Set the input "plan" to the output of "terraform show -json".');
+  if (plans.length === 0 && !log) throw new Error('Set the input "plan" to the file that "terraform plan -out" saved.');
   // Some failures of "terraform plan" leave no plan to show, and then the log is all there is.
   const isLogOnly = log !== "" && plans.every(isMissing);
   const sources = isLogOnly ? ["--", log] : [...flagsFrom("plan-log"), "--", ...plans];

@@ -3,20 +3,19 @@ import manifest from "../../package.json" with { type: "json" };
 import { addEvidenceOptions, rulesOption } from "./evidence.js";
 import { lint } from "./lint.js";
 import { addOutputOptions, deliverFailure, type OutputOptions } from "./output.js";
-import { addSuggestionOptions } from "./publish.js";
+import { addSuggestionOptions, addTargetOptions, markOutdated } from "./publish.js";
 import type { Session } from "./session.js";
 
 const EXAMPLES = `
 Examples:
-  terraform plan -out=tfplan && terraform show -json tfplan > plan.json
-  tfplan-lint plan.json                     check a plan
-  tfplan-lint plan.json --fix               fix what is certain
-  tfplan-lint plan.json --plan-log log.jsonl
-                                            explain a failed plan
+  terraform plan -out=tfplan
+  tfplan-lint tfplan                        check a plan
+  tfplan-lint tfplan --fix                  fix what is certain
+  tfplan-lint tfplan --plan-log log.jsonl   explain a failed plan
   tfplan-lint plans/ --output markdown=report.md
                                             check every plan in a folder
   tfplan-lint main.tf                       check the sources, with no plan
-  tfplan-lint values plan.json              show what Helm will receive
+  tfplan-lint values tfplan                 show what Helm will receive
 
 Exit codes: 0 nothing at or above --fail-on, 1 findings, 2 could not check.`;
 
@@ -79,6 +78,10 @@ export function createProgram(session: Session): Command {
         (await import("./report.js")).report(session, reports, options),
       ),
     );
+
+  addTargetOptions(program.command("mark-outdated"))
+    .description("before a plan, take the last report out of the comment")
+    .action((options) => markOutdated(options));
 
   program
     .command("rules")

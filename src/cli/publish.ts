@@ -28,10 +28,13 @@ function matching(pattern: RegExp, expected: string): (value: string) => string 
   };
 }
 
-export function addPublishOptions(command: Command): Command {
+/** The flags that say which comment is meant. */
+const TARGET_FLAGS = ["--comment-key", "--forge", "--repository", "--pull-request", "--commit", "--run-url"];
+
+function publishOptions(): Option[] {
   const url = matching(/^https?:\/\/\S{1,1000}$/, "an http or https URL");
   const number = matching(/^[1-9]\d{0,9}$/, "a pull request's number");
-  const options = [
+  return [
     new Option("--comment", "keep one comment on the pull request up to date; needs GITHUB_TOKEN or GITLAB_TOKEN"),
     new Option("--comment-key <key>", "identifies this comment among others on the pull request"),
     new Option(
@@ -56,7 +59,15 @@ export function addPublishOptions(command: Command): Command {
     new Option("--artifact-url <url>", "link to the full report").argParser(url),
     new Option("--docs-url <url>", "link each rule to its page under this URL").argParser(url),
   ];
-  for (const option of options) command.addOption(option.helpGroup(HELP_GROUP));
+}
+
+export function addPublishOptions(command: Command): Command {
+  for (const option of publishOptions()) command.addOption(option.helpGroup(HELP_GROUP));
+  return command;
+}
+
+export function addTargetOptions(command: Command): Command {
+  for (const option of publishOptions()) if (TARGET_FLAGS.includes(option.long ?? "")) command.addOption(option);
   return command;
 }
 
@@ -94,6 +105,12 @@ export function publish(report: Report, options: PublishOptions): Promise<void> 
 /** Replaces the last report with the reason why this run has none. */
 export function publishFailure(message: string, options: PublishOptions): Promise<void> {
   return send({ failure: message }, options);
+}
+
+/** For a pipeline that runs nothing after a failed plan. It takes the last report down first, and creates no comment. */
+export function markOutdated(options: PublishOptions): Promise<void> {
+  const result = { failure: "The plan is still running, or it failed.", isPending: true };
+  return send(result, { ...options, comment: true, jobSummary: false, annotations: false });
 }
 
 /** Posts the suggestions that are new, and removes those of earlier runs that no longer apply. */

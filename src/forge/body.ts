@@ -1,10 +1,11 @@
+import { footer } from "../report/markdown/footer.js";
 import { failureMarkdown, fittedMarkdown, type MarkdownContext } from "../report/markdown/index.js";
 import type { Report } from "../report/schema.js";
 import { compare } from "./history.js";
 import { type CommentState, digest, marker } from "./marker.js";
 
-/** A report, or why there is none. */
-export type ReportOrFailure = Report | { failure: string };
+/** A report, or why there is none. With `isPending`, a later step of the same run may still bring one. */
+export type ReportOrFailure = Report | { failure: string; isPending?: boolean };
 
 export interface Subject {
   result: ReportOrFailure;
@@ -23,7 +24,9 @@ export interface Draft {
 }
 
 export function render(result: ReportOrFailure, bytes: number, context: MarkdownContext): string {
-  return "failure" in result ? failureMarkdown(result.failure, context) : fittedMarkdown(result, bytes, context);
+  if (!("failure" in result)) return fittedMarkdown(result, bytes, context);
+  if (!result.isPending) return failureMarkdown(result.failure, context);
+  return `### ⏳ tfplan-lint has no report for this commit\n\n${result.failure}\n\n${footer(context)}`;
 }
 
 /** The comment that follows one with the state `old`. */

@@ -61,7 +61,8 @@ async function post(
 }
 
 function isWorthComment(result: ReportOrFailure, on: Required<Delivery>["comment"]["on"]): boolean {
-  if (on === "always" || "failure" in result) return true;
+  if ("failure" in result) return !result.isPending;
+  if (on === "always") return true;
   const { verdict, findings, suppressed, plans } = result;
   if (verdict === "fail" || findings.length > 0 || suppressed.length > 0 || plans.some(shortfallOf)) return true;
   if (missingEvidence(result).length > 0) return true;

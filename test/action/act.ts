@@ -3,9 +3,10 @@ import { once } from "node:events";
 import { cpSync, existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { text } from "node:stream/consumers";
-import { parse } from "yaml";
+import { parse, stringify } from "yaml";
 import { type GitHub, pullRequestEvent, REPOSITORY, startGitHub, TOKEN } from "../support/github.js";
 import { scratchDirectory } from "../support/github-job.js";
+import { BLANK_BINARY_PLAN } from "../support/terraform.js";
 
 export const ROOT = join(import.meta.dirname, "../..");
 
@@ -17,13 +18,23 @@ export function read(...path: string[]): string {
   return readFileSync(join(...path), "utf8");
 }
 
-/** The workflows of docs/ci.md by name. */
-export const DOCUMENTED: Record<string, string> = Object.fromEntries(
-  [...read(ROOT, "docs/ci.md").matchAll(/^```yaml\n([\s\S]*?)^```/gm)].map(([, workflow]) => [
-    parse(workflow!).name,
-    workflow,
-  ]),
-);
+/** The workflows of docs/ci.md by name. A list of steps replaces the end of the first, and is named by its heading. */
+function documented(): Record<string, string> {
+  const workflows: Record<string, string> = {};
+  for (const section of read(ROOT, "docs/ci.md").split(/^#+ /m)) {
+    const [, text] = /^```yaml\n([\s\S]*?)^```/m.exec(section) ?? [];
+    if (!text) continue;
+    const block = parse(text);
+    if (Array.isArray(block)) {
+      const workflow = parse(workflows.Plan!);
+      workflow.jobs.plan.steps.splice(section.includes("the last two steps") ? -2 : -1, 2, ...block);
+      workflows[section.split("\n")[0]!] = stringify(workflow, { lineWidth: 0 });
+    } else workflows[block.name] = text;
+  }
+  return workflows;
+}
+
+export const DOCUMENTED = documented();
 
 export interface Outcome {
   succeeded: boolean;
@@ -58,6 +69,7 @@ export class Project {
     const target = join(this.directory, folder);
     cpSync(join(ROOT, "fixtures/cases", name), target, { recursive: true });
     mkdirSync(join(target, "recorded"), { recursive: true });
+    writeFileSync(join(target, "recorded/tfplan"), BLANK_BINARY_PLAN);
     for (const file of ["plan.json", "plan-log.jsonl"].filter((file) => existsSync(join(target, file)))) {
       renameSync(join(target, file), join(target, "recorded", file));
     }

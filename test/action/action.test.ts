@@ -2,11 +2,12 @@ import { execFileSync } from "node:child_process";
 import { readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { stringify } from "yaml";
+import { parse, stringify } from "yaml";
 import { write } from "../support/files.js";
 import { ANSWERS, pullRequestEvent, sha, workflowRunEvent } from "../support/github.js";
 import { times } from "../support/report.js";
 import { acceptedRun } from "../support/report-sarif.js";
+import { HAS_TERRAFORM } from "../support/terraform.js";
 import { DOCUMENTED, isInstalled, project, ROOT, read } from "./act.js";
 
 const FAULTY = "helm-set-commas";
@@ -40,7 +41,7 @@ describe.skipIf(!isInstalled("act"))("under act", () => {
     const [artifact] = readdirSync(artifacts);
     const comment = github.comments[120]!;
     for (const text of [comment.body, summary, read(artifacts, artifact!, "report.md")]) {
-      expect(text).toMatch(/^### ❌ `plan.json`: \d problems? will stop the apply/);
+      expect(text).toMatch(/^### ❌ `tfplan`: \d problems? will stop the apply/);
       expect(text).toContain(`/acme/infra/blob/${sha("a")}/main.tf#L`);
       expect(text).toContain("/OWNER/tfplan-lint/blob/v0/rules/helm/");
     }
@@ -56,6 +57,38 @@ describe.skipIf(!isInstalled("act"))("under act", () => {
     expect(github.comments).toHaveLength(121);
   });
 
+  test.skipIf(!HAS_TERRAFORM)(
+    "a binary plan of the real Terraform is checked, and its JSON is never saved",
+    async () => {
+      const repository = await project();
+      const { github, artifacts } = repository;
+      const workflow = parse(DOCUMENTED.Plan!);
+      const search = 'grep -rl -e "planned[_]values" -e "$SECRET" . "$RUNNER_TEMP" > "$ARTIFACTS/leaks" || test $? = 1';
+      workflow.env = { TF_VAR_password: "staple-battery-horse" };
+      workflow.jobs.plan.steps.push({ if: "always()", env: { SECRET: workflow.env.TF_VAR_password }, run: search });
+      const configuration = (key: string) => `variable "password" { sensitive = true }
+resource "terraform_data" "first" { input = var.password }
+resource "terraform_data" "second" {
+  for_each = toset([${key}])
+}
+`;
+
+      write(repository.directory, { "main.tf": configuration("terraform_data.first.id") });
+      const failed = await repository.run(stringify(workflow));
+      expect(failed.succeeded, failed.log).toBe(false);
+      expect(github.body).toMatch(/^### ❌ `tfplan`: the plan failed[\s\S]*for_each[\s\S]*\/main\.tf#L4/);
+
+      write(repository.directory, { "main.tf": configuration('"a"') });
+      for (const name of readdirSync(artifacts)) rmSync(join(artifacts, name), { recursive: true });
+      github.push(sha("b"));
+      const fixed = await repository.run(stringify(workflow), pullRequestEvent(sha("b")));
+      expect(fixed.succeeded, fixed.log).toBe(true);
+      expect(github.body).toMatch(/^### ✅[\s\S]*2 to create/);
+      expect(github.body + fixed.summary).not.toContain(workflow.env.TF_VAR_password);
+      expect(read(artifacts, "leaks")).toBe("");
+    },
+  );
+
   test.each([
     { kind: "with its plan", remove: [] },
     { kind: "that left no plan", remove: ["recorded/plan.json"] },
@@ -63,7 +96,7 @@ describe.skipIf(!isInstalled("act"))("under act", () => {
     const repository = await project();
     repository.add(FAILED);
     for (const file of remove) rmSync(join(repository.directory, file));
-    await repository.run(DOCUMENTED["Plan with its log"]!);
+    await repository.run(DOCUMENTED["A failed plan"]!);
     expect(repository.github.body).toMatch(/^### ❌ .*the plan failed[\s\S]*for_each/);
   });
 
@@ -99,14 +132,28 @@ describe.skipIf(!isInstalled("act"))("under act", () => {
   test("another job lints the plan", async () => {
     const repository = await project();
     repository.add(FAULTY);
-    await repository.run(DOCUMENTED["Plan, then lint"]!);
+    const planning = [
+      ...parse(DOCUMENTED.Plan!).jobs.plan.steps.slice(0, -1),
+      { run: "terraform show -json tfplan > plan.json" },
+      { uses: "actions/upload-artifact@v7", with: { name: "plan", path: "plan.json" } },
+    ];
+    const linting = [
+      { uses: "actions/checkout@v6" },
+      { uses: "actions/download-artifact@v8", with: { name: "plan" } },
+      { uses: "OWNER/tfplan-lint@v0", with: { plan: "plan.json", args: "--pull-charts" } },
+    ];
+    const jobs = {
+      plan: { "runs-on": "ubuntu-latest", steps: planning },
+      lint: { "runs-on": "ubuntu-latest", needs: "plan", steps: linting },
+    };
+    await repository.run(stringify({ on: "pull_request", jobs }));
     expect(repository.github.body).toMatch(/will stop the apply[\s\S]*main\.tf#L/);
   });
 
   test("code scanning gets SARIF when findings fail the step", async () => {
     const repository = await project();
     repository.add(FAULTY);
-    await repository.run(DOCUMENTED["Plan with code scanning"]!);
+    await repository.run(DOCUMENTED["Code scanning"]!);
     const { results } = acceptedRun(read(repository.artifacts, "code-scanning.sarif"));
     expect(results[0].locations[0].physicalLocation.artifactLocation.uri).toBe("main.tf");
   });

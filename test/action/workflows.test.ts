@@ -33,3 +33,8 @@ test("no expression is pasted into a script, and only the last step has the toke
   expect(steps.filter(({ run }) => run?.includes("${{"))).toEqual([]);
   expect(steps.filter((step) => /token/i.test(JSON.stringify(step)))).toEqual([steps.at(-1)]);
 });
+
+test("no documented workflow saves a plan as JSON", () => {
+  expect(Object.keys(DOCUMENTED)).toHaveLength(5);
+  expect(Object.values(DOCUMENTED).filter((workflow) => workflow.includes("show -json"))).toEqual([]);
+});

@@ -1,5 +1,5 @@
 import { execFile } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { readFileSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { Command } from "commander";
@@ -119,6 +119,8 @@ test("the commands that docs/ci.md gives other CI systems post the comment", asy
     await cli(cwd, ["plan.json", `--name=${name}`, `--output=json=${name}.json`]);
   const commands = readFileSync(join(ROOT, "docs/ci.md"), "utf8").match(/^tfplan-lint .* --comment .*$/gm) ?? [];
   const env = { GITHUB_TOKEN: TOKEN, GITHUB_API_URL: job(github).env.GITHUB_API_URL };
+  // A plan is known by its content.
+  renameSync(join(cwd, "plan.json"), join(cwd, "tfplan"));
 
   for (const command of commands) {
     const args = command.replace('"$(git rev-parse HEAD)"', sha("a")).replace(" 42", ` ${PULL}`).split(" ").slice(1);

@@ -1,4 +1,8 @@
 import { execFileSync, spawnSync } from "node:child_process";
+import { zipSync } from "fflate";
+
+/** Enough of a binary plan for a stand-in for Terraform, which replays the JSON. */
+export const BLANK_BINARY_PLAN = zipSync({ tfplan: new Uint8Array(1) });
 
 export const HAS_TERRAFORM =
   spawnSync("terraform", ["-help"], { env: { ...process.env, CHECKPOINT_DISABLE: "1" } }).status === 0;
