@@ -10,6 +10,7 @@ import { editorSchema } from "../../src/config/schema.js";
 import { reportSchema } from "../../src/report/schema.js";
 import { COMMAND, cli, cliReport, run } from "../support/cli.js";
 import { CASES, copyOf, folder, ROOT } from "../support/files.js";
+import { BLANK_BINARY_PLAN } from "../support/terraform.js";
 
 // Runs what the manual shows. `<!-- in: NAME -->` names the recorded case for the blocks after it.
 // The workflows of docs/ci.md run under act, in test/action, and its commands in test/github.
@@ -38,7 +39,8 @@ function blocksOf(page: string, language: string) {
 function shell(command: string, cwd: string) {
   const bin = folder({
     "tfplan-lint": `#!/bin/sh\nexec "${process.execPath}" "${COMMAND}" "$@"\n`,
-    terraform: `#!/bin/sh\ncase "$*" in\n  "show -json tfplan") cat "${join(CASES, "helm-json-array-value/plan.json")}" ;;\n  "plan -json") cat "${FAILED}/plan-log.jsonl" ;;\n  "plan -out=tfplan") ;;\n  *) exit 3 ;;\nesac\n`,
+    terraform: `#!/bin/sh\ncase "$*" in\n  "show -json "*tfplan) cat "${join(CASES, "helm-json-array-value/plan.json")}" ;;\n  "plan -json") cat "${FAILED}/plan-log.jsonl" ;;\n  "plan -out=tfplan") cp "$(dirname "$0")/binary" tfplan ;;\n  *) exit 3 ;;\nesac\n`,
+    binary: BLANK_BINARY_PLAN,
   });
   for (const name of readdirSync(bin)) chmodSync(join(bin, name), 0o755);
   return run("bash", ["-c", command], cwd, { env: { PATH: `${bin}:${process.env.PATH}` } });
