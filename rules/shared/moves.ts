@@ -29,6 +29,12 @@ function renamedModule(old: string, next: string): { from: string; to: string } 
     : undefined;
 }
 
+/** Whether one of the resources is destroyed in one block, and another is created in a different one. */
+function changesBlock(resources: readonly Resource[]): boolean {
+  const actions = new Set(resources.map(({ action }) => action));
+  return actions.has("delete") && actions.has("create") && new Set(resources.map(({ block }) => block)).size > 1;
+}
+
 /** What a plan's renames have in common. */
 class RenameContext {
   /** The actions in each module instance, at any depth. */
@@ -50,12 +56,7 @@ class RenameContext {
         !identityOf(model, each, each.action === "create" ? "after" : "before"),
     );
     const namesakes = [...indexBy(nameless, ({ block }) => block.split(".").slice(-2).join(".")).values()];
-    this.hasNameless = namesakes.some((all) =>
-      all.some(
-        ({ action, block }) =>
-          action === "delete" && all.some((other) => other.action === "create" && other.block !== block),
-      ),
-    );
+    this.hasNameless = namesakes.some(changesBlock);
   }
 
   only(module: string, action: string): boolean {

@@ -5,7 +5,7 @@ import { withoutSecretKeys } from "../redact/keys.js";
 import { redactedObject } from "../redact/objects.js";
 import type { Secrets } from "../redact/secrets.js";
 import { toYaml } from "../value/to-yaml.js";
-import { at, entriesAt, newMap, unknownIn, type Value } from "../value/value.js";
+import { at, entriesAt, isUnknown, newMap, unknownIn, type Value } from "../value/value.js";
 import { type Difference, differences } from "./differences.js";
 import { type Fact, factsOf, type Topic } from "./facts.js";
 import { type Field, Fields } from "./fields.js";
@@ -146,6 +146,9 @@ export class ObjectComparer {
   outline(object: KubeObject, side: "before" | "after", topics: readonly Topic[]): Highlight[] {
     const hasFacts = factsOf(object, object.body).some(({ topic }) => topics.includes(topic));
     const facts = hasFacts ? this.factsOf(object, redactedObject(object.body, this.secrets)) : [];
-    return highlightsOfFacts(facts.filter(({ topic }) => topics.includes(topic)).map((fact) => ({ ...fact, side })));
+    // Many charts leave the user of a container to the kind of cluster, and an unknown one is no privilege to point out.
+    const isShown = ({ topic, path }: Fact): boolean =>
+      topics.includes(topic) && !(topic === "privilege" && isUnknown(at(object.body, ...path)));
+    return highlightsOfFacts(facts.filter(isShown).map((fact) => ({ ...fact, side })));
   }
 }

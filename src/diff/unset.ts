@@ -2,7 +2,7 @@
 import { cached } from "../base/memo.js";
 import type { Graph } from "../graph/graph.js";
 import type { Resource } from "../plan/plan.js";
-import { at, entriesAt, isMap, isUnknown, type Path, type Value } from "../value/value.js";
+import { at, entriesAt, equal, isMap, isUnknown, type Path, type Value } from "../value/value.js";
 
 /** Whether a change at a path says nothing that a reviewer needs. */
 export type IsNoise = (path: Path, before: Value | undefined, after: Value | undefined) => boolean;
@@ -32,6 +32,15 @@ function isPlain(value: Value | undefined): boolean {
   return !isMap(value) && !(Array.isArray(value) && value.some(isMap));
 }
 
+/** Whether a key of a computed map only repeats that key of an argument, as AWS's `tags_all` repeats `tags`. */
+function isCopy(block: Value, { before, after }: Resource, path: Path): boolean {
+  const [name = "", key] = path;
+  if (path.length !== 2 || typeof key !== "string" || at(block, name) !== undefined) return false;
+  return entriesAt(block).some(([argument]) =>
+    [before, after].every((side) => equal(at(side, argument, key) ?? null, at(side, name, key) ?? null)),
+  );
+}
+
 /** Finds the providers' defaults and computed attributes in a plan. It reads no sources, so it works after they are closed. */
 export class UnsetAttributes {
   private readonly defaults = new Map<string, Map<string, Value>>();
@@ -46,6 +55,7 @@ export class UnsetAttributes {
     const block = this.blockOf(resource);
     if (!block) return undefined;
     return (path, before, after) => {
+      if (isCopy(block, resource, path)) return true;
       const isFilledIn = isUnknown(after) || (resource.before === null && before === undefined && isPlain(after));
       return isFilledIn && isUnset([block], resource.after, path);
     };

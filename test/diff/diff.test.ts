@@ -169,3 +169,13 @@ test("what the block does not set is left out, unless it may come from a dynamic
     ["size"],
   ]);
 });
+
+test("a computed map shows only the keys that no argument shows", async () => {
+  const resources = [{ mode: "managed", type: "a_x", name: "y", expressions: { tags: { references: [] } } }];
+  const before = { tags: { team: "a", old: "x" }, tags_all: { team: "a", old: "x", env: "dev" } };
+  const changes = [update("a_x.y", before, { tags: { team: "b" }, tags_all: { team: "b", env: "prod" } })];
+
+  const { plans } = await lint(plan(changes, { configuration: { root_module: { resources } } }));
+
+  expect(plans[0]?.changes[0]?.diff.map(({ path }) => path)).toEqual(["tags.old", "tags.team", "tags_all.env"]);
+});

@@ -104,7 +104,7 @@ function chartLine({ release: { address, chart }, plan, again }: Entry, view: Vi
     planName(plan, view),
     `chart ${transition(before?.name, after?.name, view)} ${transition(before?.version, after?.version, view)}`.trim(),
     app && `app ${app}`,
-    again && "installed again with the same values",
+    again && "to be installed again with the same values",
   ]);
 }
 
