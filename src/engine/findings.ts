@@ -57,7 +57,7 @@ export class Findings {
       fix: { text: secrets.prose(fix.text), hcl: hcl && secrets.prose(hcl), automatic: edit !== undefined },
       attribute: secrets.prose(attributeOf(at) ?? "") || undefined,
       ...this.places(subject, finding, located),
-      key: key || undefined,
+      keyDigest: key ? digest(key) : undefined,
       fingerprint: digest(rule.id, shownAddress, key),
       group: "",
     };

@@ -50,8 +50,8 @@ const finding = z.object({
   attribute: z.string().optional(),
   location: location.optional(),
   related: z.array(location),
-  /** Tells it from the rule's other findings at its address, such as the name of a Helm value. */
-  key: z.string().optional(),
+  /** Tells it from the rule's other findings at its address. Unlike `fingerprint`, it does not depend on the address. */
+  keyDigest: z.string().optional(),
   /** Identifies the finding within its plan from run to run, wherever its lines move. */
   fingerprint: z.string(),
   /** Equal for the instances of one cause within a plan. */

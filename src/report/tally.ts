@@ -62,11 +62,11 @@ function placeOf({ rule, severity, impact, plan, location }: ReportedFinding): s
 function matchByKey<T>(items: readonly T[], findingOf: (item: T) => ReportedFinding): [T, ...T[]][] {
   const counts = new Map<string, number>();
   return groupsOf(items, (item) => {
-    const { plan, key = "" } = findingOf(item);
-    const inPlan = JSON.stringify([plan, key]);
+    const { plan, keyDigest = "" } = findingOf(item);
+    const inPlan = JSON.stringify([plan, keyDigest]);
     const ordinal = counts.get(inPlan) ?? 0;
     counts.set(inPlan, ordinal + 1);
-    return `${ordinal} ${key}`;
+    return `${ordinal} ${keyDigest}`;
   });
 }
 

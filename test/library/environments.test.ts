@@ -57,7 +57,7 @@ test.each([
   { name: "of which one plan has two", found: ["dev a", "dev b", "prod b"], shown: ["dev", "dev prod"] },
   { name: "with no key in common", found: ["dev a", "dev b", "prod c"], shown: ["dev", "dev", "prod"] },
 ])("findings on one line $name", ({ found, shown }) => {
-  const findings = found.map((title) => finding({ title, plan: title.split(" ")[0], key: title.split(" ")[1] }));
+  const findings = found.map((title) => finding({ title, plan: title.split(" ")[0], keyDigest: title.split(" ")[1] }));
 
   expect(causesOf(findings).map((cause) => cause.map((each) => each.plan).join(" "))).toEqual(shown);
 });
