@@ -79,6 +79,9 @@ function reportedRelease(model: Model, resource: Resource, secrets: Secrets): Re
   if (!action || !current) return undefined;
   const gap = (next && gapIn("after", next.render, secrets)) ?? (old && gapIn("before", old.render, secrets));
   const chart = { before: old && chartOf(old, secrets), after: next && chartOf(next, secrets) };
+  // With no old Chart.yaml, the name is that of the chart's folder, which would read as a change.
+  const isSameChart = !old?.render?.chart && old?.release.chartName === next?.release.chartName;
+  if (isSameChart && chart.before && chart.after) chart.before.name = chart.after.name;
   // Worked out when a renderer asks. SARIF and annotations never do.
   const diff = once(() => diffRelease(fatesOf(model, resource) ?? [], versionsOf(chart.before, chart.after), secrets));
   return {

@@ -232,7 +232,9 @@ spec:
     });
     createArchive({ cwd, file: join(cwd, "app-1.0.0.tgz"), gzip: true, sync: true }, ["app"]);
 
-    expect((await reviewOf(cwd)).gap).toMatchObject({
+    const { gap, text } = await reviewOf(cwd);
+    expect(text).toContain("chart: app 1.0.0 → 2.0.0");
+    expect(gap).toMatchObject({
       side: "before",
       remedy: expect.stringContaining("--chart-cache"),
     });
