@@ -45,7 +45,7 @@ export function warnOfGaps(session: Session, { subjects }: Analysis): void {
   for (const { plan, unread } of subjects) {
     for (const { reason } of unread) session.warn(reason);
     if (plan.input !== "plan")
-      session.warn(`${plan.name} is not plan JSON, so this is computed from the sources and their defaults.`);
+      session.warn(`${plan.name} is not a plan, so this is computed from the sources and their defaults.`);
     else if (statusOf(plan) !== "complete")
       session.warn(`${plan.name} is a failed or targeted plan, so resources may be missing.`);
   }

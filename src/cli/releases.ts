@@ -32,7 +32,7 @@ function refuseWithoutPlan({ subjects }: Analysis): void {
   const planless = subjects.find(({ plan }) => plan.input !== "plan");
   if (planless)
     throw new InputError(
-      `${planless.plan.name} is not plan JSON, so no chart was rendered. Pass the output of terraform show -json.`,
+      `${planless.plan.name} is not a plan, so no chart was rendered. Pass the file that terraform plan -out saves.`,
     );
 }
 

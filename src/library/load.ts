@@ -60,7 +60,7 @@ function isRootFolder(folder: string): boolean {
 async function findPlans(options: LintOptions, run: Run): Promise<Inputs> {
   const { plans, planLog, source } = options;
   if (plans.length === 0 && !planLog)
-    throw new InputError("No plan was given, so nothing was checked. Run: tfplan-lint plan.json (or see --help)");
+    throw new InputError("No plan was given, so nothing was checked. Run: tfplan-lint tfplan (or see --help)");
   if (source && !isRootFolder(resolve(run.cwd, source)))
     throw new InputError(
       `${source} holds no Terraform sources, so nothing was checked. Give --source the folder of the root module.`,

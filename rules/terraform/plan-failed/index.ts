@@ -47,8 +47,8 @@ function* missingFromPlan(plan: Plan): Iterable<Outcome> {
   if (plan.input !== "plan")
     yield unchecked(
       undefined,
-      "There is no plan JSON, so only the checks that need none have run.",
-      "Pass the output of terraform show -json.",
+      "There is no plan, so only the checks that need none have run.",
+      "Pass the file that terraform plan -out saves.",
     );
   else if (status === "errored")
     yield unchecked(

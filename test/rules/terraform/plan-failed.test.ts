@@ -13,7 +13,7 @@ function logOf(diagnostic: object): Partial<Row> {
   return {
     files: { "plan-log.jsonl": lines.map((line) => JSON.stringify({ ...common, ...line })).join("\n") },
     options: { plans: ["plan-log.jsonl"] },
-    unchecked: ["There is no plan JSON"],
+    unchecked: ["There is no plan"],
   };
 }
 
@@ -102,7 +102,7 @@ moved {
     recorded: "terraform-prevent-destroy",
     options: { plan: false, source: false },
     finds: ["error: The plan fails on kubernetes_secret_v1.unseal: Instance cannot be destroyed"],
-    unchecked: ["There is no plan JSON, so only the checks that need none have run"],
+    unchecked: ["There is no plan, so only the checks that need none have run"],
   },
   {
     name: "no log",
@@ -132,7 +132,7 @@ moved {
   {
     name: "sources alone",
     hcl: 'resource "aws_instance" "web" {}',
-    unchecked: ["There is no plan JSON, so only the checks that need none have run"],
+    unchecked: ["There is no plan, so only the checks that need none have run"],
   },
   { name: "a complete plan", changes: [web] },
 ]);
