@@ -1,45 +1,6 @@
-import { firstLines } from "../../../src/base/words.js";
-import { keyArgumentOf, nameIn, subjectsOf } from "../../../src/graph/repetition.js";
-import { defineRule, type Finding, type Model, type Outcome, unchecked } from "../../../src/model/rule.js";
-import { type Diagnostic, type Plan, statusOf } from "../../../src/plan/plan.js";
-import { recipeFor } from "./recipes.js";
-import { refusedMoves } from "./refused-moves.js";
-
-/** Helm's parser quotes the value that it fails on, which may be a secret that a log alone cannot recognise. */
-function withoutValues(text: string): string {
-  return text.replace(/(with (?:literal )?value |---> error [^\n]*?(?:\{\}|yaml:)).*/s, "$1…");
-}
-
-function fromDiagnostic({ graph, plan }: Model, diagnostic: Diagnostic): Finding {
-  const { summary, detail } = diagnostic;
-  const named = /^Resource (\S+) has lifecycle\.prevent_destroy/.exec(detail)?.[1];
-  const subject = subjectsOf(graph, diagnostic)[0]?.address ?? nameIn(diagnostic);
-  const checked = plan.failedChecks.find(({ messages }) => messages.includes(detail))?.address;
-  const address = diagnostic.address ?? named ?? checked ?? subject ?? "";
-  const lines = withoutValues(`${summary}\n${detail}`).split("\n").filter(Boolean);
-  return {
-    title: `The plan fails${address && ` on ${address}`}${summary.length < 60 && !summary.includes('"') ? `: ${summary}` : ""}`,
-    at: { address, logged: diagnostic },
-    why: "Terraform reported this error, so the plan cannot be applied.",
-    evidence: firstLines(lines, 12),
-    fix: recipeFor(diagnostic) ?? { text: "Correct the error, and plan again." },
-    key: summary.replace(/[(:"].*/s, "").trim(),
-    fallback: true,
-  };
-}
-
-function* fromErrors(model: Model, errors: readonly Diagnostic[]): Iterable<Finding> {
-  // The log repeats one refusal for each move to a type.
-  const moved = new Set<string>();
-  for (const diagnostic of errors) {
-    const moves = refusedMoves(model, diagnostic);
-    if (moves.length === 0 && !keyArgumentOf(diagnostic)) yield fromDiagnostic(model, diagnostic);
-    if (moves.length === 0 || moved.has(diagnostic.detail)) continue;
-    moved.add(diagnostic.detail);
-    for (const { address, fix } of moves)
-      yield { ...fromDiagnostic(model, { ...diagnostic, address: address || diagnostic.address }), fix };
-  }
-}
+import { defineRule, type Outcome, unchecked } from "../../../src/model/rule.js";
+import { type Plan, statusOf } from "../../../src/plan/plan.js";
+import { fromErrors } from "./errors.js";
 
 /** Why the plan does not hold the whole configuration. */
 function* missingFromPlan(plan: Plan): Iterable<Outcome> {

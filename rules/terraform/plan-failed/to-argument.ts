@@ -1,0 +1,137 @@
+// Blocks that are written where the provider wants an argument.
+import { iteratorOf } from "../../../src/evaluate/references.js";
+import { type Block, type Body, childrenOf, type Expression, type Range } from "../../../src/source/syntax.js";
+import { braced, type Copy, corrected, indented, inline, type Line, valueRange } from "./code.js";
+import type { Explanation, Failure } from "./explanation.js";
+import { literalText, type Splice } from "./hidden.js";
+import { type HelmMember, helmMember, type Refused } from "./members.js";
+import { blockName, resourceTypeAt } from "./site.js";
+
+/** The Kubernetes provider's arguments that take a map. */
+const KUBERNETES_MAPS = new Set(
+  `annotations binary_data capacity data default default_request hard labels limits manifest match_labels max min
+  node_selector parameters requests selector volume_attributes`.split(/\s+/),
+);
+
+function contentOf({ body }: Block): Body | undefined {
+  return body.blocks.find(({ type }) => type === "content")?.body;
+}
+
+/** Whether a body can be an object: each block in it is a plain one, and the only one of its name. */
+function isPlain({ blocks }: Body): boolean {
+  const isDistinct = new Set(blocks.map(({ type }) => type)).size === blocks.length;
+  return isDistinct && blocks.every(({ labels, body }) => labels.length === 0 && isPlain(body));
+}
+
+function isConvertible(block: Block): boolean {
+  if (block.type !== "dynamic") return block.labels.length === 0 && isPlain(block.body);
+  return block.body.attributes.has("for_each") && contentOf(block)?.blocks.length === 0;
+}
+
+function linesOf({ attributes, blocks }: Body, copy: Copy): Line[] {
+  const lines: Line[] = [];
+  for (const attribute of attributes.values()) {
+    const range = valueRange(attribute);
+    if (range) lines.push({ name: attribute.name, code: copy(range) });
+  }
+  return [...lines, ...blocks.map(({ type, body }) => ({ name: type, code: braced(linesOf(body, copy)) }))];
+}
+
+/** Turns each `set.key` and `set.value` into `set_key` and `set_value`. */
+function iteratorUses(expression: Expression, iterator: string): Splice[] {
+  const { range } = expression;
+  if (range && expression.kind === "get" && expression.target.kind === "name" && expression.target.name === iterator)
+    return [{ range, text: `${iterator}_${literalText(expression.key)}` }];
+  return childrenOf(expression).flatMap((child) => iteratorUses(child, iterator));
+}
+
+function loopOf(dynamic: Block, copy: Copy): string {
+  const [content, forEach] = [contentOf(dynamic), dynamic.body.attributes.get("for_each")];
+  const collection = forEach && valueRange(forEach);
+  if (!content || !collection) return "[]";
+  const iterator = iteratorOf(dynamic);
+  const uses = [...content.attributes.values()].flatMap(({ expression }) => iteratorUses(expression, iterator));
+  const key = uses.some(({ text }) => text === `${iterator}_key`) ? `${iterator}_key, ` : "";
+  const entry = braced(linesOf(content, (range) => copy(range, uses)));
+  return `[for ${key}${iterator}_value in ${copy(collection)} : ${entry}]`;
+}
+
+function items(codes: readonly string[]): string {
+  return `\n${indented(codes.map((code) => `${code},`).join("\n"))}\n`;
+}
+
+/** One list of all the blocks, in their order. */
+function listOf(blocks: readonly Block[], copy: Copy): string {
+  const parts: (string | string[])[] = [];
+  for (const block of blocks) {
+    const last = parts.at(-1);
+    if (block.type === "dynamic") parts.push(loopOf(block, copy));
+    else if (Array.isArray(last)) last.push(inline(linesOf(block.body, copy)));
+    else parts.push([inline(linesOf(block.body, copy))]);
+  }
+  const lists = parts.map((part) => (Array.isArray(part) ? `[${items(part)}]` : part));
+  return lists.length > 1 ? `concat(${items(lists)})` : lists.join("");
+}
+
+/** The range from the first block to the last, and whether it holds nothing else. */
+function spanOf(blocks: readonly Block[]): { range: Range; isUnbroken: boolean } | undefined {
+  const ranges = blocks.flatMap(({ range }) => range ?? []);
+  const [first, last] = [ranges[0], ranges.at(-1)];
+  if (!first || !last) return undefined;
+  const isUnbroken = ranges.every(
+    ({ file, end }, index) => !file.text.slice(end, ranges[index + 1]?.start ?? end).trim(),
+  );
+  return { range: { ...first, end: last.end }, isUnbroken };
+}
+
+function wording(
+  name: string,
+  count: number,
+  helm: HelmMember | undefined,
+  isKnown: boolean,
+): { why: string; text: string } {
+  const blocks = count > 1 ? `the ${count} ${name} blocks` : "the block";
+  if (helm) {
+    return {
+      why: `This is the syntax of Helm provider 2, but version 3 is installed. It takes ${helm.argument} as ${helm.entry ? "one list" : "an object"}, with an equals sign.`,
+      text: `To stay on version 2, require version "~> 2.17" and run terraform init -upgrade. For version 3, replace ${blocks} with this:`,
+    };
+  }
+  return {
+    why: `The installed provider takes ${name} as an argument, and an argument needs an equals sign.`,
+    text: isKnown
+      ? `Replace ${blocks} with this:`
+      : `Replace ${blocks} with this. If the provider's documentation gives ${name}, or an object in it, as a list, also put that in [ ]:`,
+  };
+}
+
+export function blockForArgument(failure: Failure, refused: Refused): Explanation | undefined {
+  const { site, diagnostic } = failure;
+  const { name, parent } = refused;
+  const helm = helmMember(site, refused);
+  if (refused.form !== "block" || !(helm || diagnostic.detail.includes("Did you mean to define argument")))
+    return undefined;
+  const argument = helm?.argument ?? name;
+  const blocks = parent.body.blocks.filter((block) => blockName(block) === name);
+  const [first] = blocks;
+  const span = spanOf(blocks);
+  if (!first || !span || !blocks.every(isConvertible) || parent.body.attributes.has(argument)) return undefined;
+
+  const isKubernetes = resourceTypeAt(site).startsWith("kubernetes_");
+  const isMap = isKubernetes && KUBERNETES_MAPS.has(name);
+  const isOne = blocks.length === 1 && first.type !== "dynamic";
+  const isList = helm ? helm.entry !== undefined : !isOne && !isKubernetes;
+  // The Kubernetes provider's other arguments take a text, a number or a list of those, which no block can become.
+  if (!isList && (!isOne || (isKubernetes && !isMap))) return undefined;
+  const { why, text } = wording(name, blocks.length, helm, isMap || isList);
+  const write = (copy: Copy): string =>
+    `${argument} = ${isList ? listOf(blocks, copy) : braced(linesOf(first.body, copy))}`;
+  const isCertain = span.isUnbroken && (helm !== undefined || (isMap && first.body.blocks.length === 0));
+  return {
+    cause: helm ? `Helm provider 3 has no ${name} block` : `${name} is an argument, not a block`,
+    why,
+    range: first.header,
+    fix: corrected(failure, { text, range: span.range, write, isCertain }),
+    supplies: { block: parent.range, name: argument },
+  };
+}
