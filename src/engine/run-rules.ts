@@ -116,13 +116,20 @@ function withoutFallbacks(raised: RaisedFinding[]): RaisedFinding[] {
   return raised.filter(({ finding, address }) => !finding.fallback || !explained.has(blockAddress(address)));
 }
 
+/** What the apply would do with a block says nothing while the block cannot be read as it was meant. */
+function withoutMisreadings(raised: RaisedFinding[]): RaisedFinding[] {
+  const malformed = new Set(raised.filter(({ finding }) => finding.isMalformed).map(({ address }) => address));
+  if (malformed.size === 0) return raised;
+  return raised.filter(({ impact, address }) => impact !== "apply" || !malformed.has(blockAddress(address)));
+}
+
 export async function runRules(subject: Subject, rules: readonly Rule[], run: Run): Promise<Outcomes> {
   const running = rules.filter((rule) => runs(subject, rule));
   const each = await Promise.all(running.map((rule) => runRule(subject, rule, run.secrets)));
   run.signal?.throwIfAborted();
   const raised = each.flatMap((outcomes) => outcomes.raised);
   // A user's rule may be about anything, so its finding never stands in for a built-in one.
-  const builtIn = withoutRepeats(withoutFallbacks(raised.filter(({ rule }) => !rule.isCustom)));
+  const builtIn = withoutRepeats(withoutFallbacks(withoutMisreadings(raised.filter(({ rule }) => !rule.isCustom))));
   return {
     raised: [...builtIn, ...raised.filter(({ rule }) => rule.isCustom)],
     unchecked: each.flatMap(({ unchecked }) => unchecked),

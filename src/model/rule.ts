@@ -88,6 +88,8 @@ export interface Finding {
   readonly cause?: string;
   /** Drop it if another finding says why the plan failed there. */
   readonly fallback?: boolean;
+  /** Terraform refuses how the block is written, so what other rules read from its source is not what was meant. */
+  readonly isMalformed?: boolean;
   /** It comes from the cluster, and an offline rule may report the same fault. Then only one of them is shown. */
   readonly mayRepeat?: boolean;
 }

@@ -41,6 +41,11 @@ function indentAt(range: Range): string {
   return /^[ \t]*/.exec(textOf(linesAround(range)))?.[0] ?? "";
 }
 
+/** A block must start its line, though an argument can follow the brace of its parent. */
+export function startsLine(range: Range): boolean {
+  return linesAround(range).start + indentAt(range).length === range.start;
+}
+
 function overlaps(a: Range, b: Range): boolean {
   return a.start < b.end && b.start < a.end;
 }

@@ -7,6 +7,7 @@ import { positionOf } from "../../../src/source/syntax.js";
 import { pointerTo } from "./code.js";
 import { explain } from "./explain.js";
 import type { Explanation, Failure } from "./explanation.js";
+import { missingMember } from "./members.js";
 import { recipeFor } from "./recipes.js";
 import { refusedMoves } from "./refused-moves.js";
 import { type Site, siteOf } from "./site.js";
@@ -43,6 +44,7 @@ function asReported(address: string, diagnostic: Diagnostic): Finding {
     fix: recipeFor(diagnostic) ?? { text: "Correct the error, and plan again." },
     key: summary.replace(/[(:"].*/s, "").trim(),
     fallback: true,
+    isMalformed: summary === "Unsupported argument" || summary === "Unsupported block type",
   };
 }
 
@@ -72,7 +74,7 @@ function explained(failure: Failure, address: string, explanation: Explanation):
 
 /** Whether an error only says that a block lacks what the fix of another error gives it. */
 function isConsequence({ diagnostic, site }: Examined, all: readonly Examined[]): boolean {
-  const name = /^(?:The argument|At least \d+) "([^"]+)" (?:is|blocks are) required/.exec(diagnostic.detail)?.[1];
+  const name = missingMember(diagnostic);
   const block = site?.blocks.at(-1)?.range;
   if (!name || !block) return false;
   return all.some(({ explanation }) => explanation?.supplies?.name === name && explanation.supplies.block === block);

@@ -61,15 +61,17 @@ function whyEmpty(step: Step, name: string): string {
 function emptyList(step: Step): Explanation {
   const { failure, declaration, whole } = step;
   const name = textOf(step.targetRange);
+  // A template refuses null.
+  const fallback = failure.site.expressions.some(({ kind }) => kind === "template") ? '""' : "null";
   const later = isEmptyInState(step) ? " If the apply fills the list, the next plan has the value." : "";
   return {
     cause: `${name} is empty`,
     why: whyEmpty(step, name),
     related: [{ address: declaration.address, label: declaration.name }],
     fix: corrected(failure, {
-      text: `Allow for the empty list.${later} This gives null while it is empty; inside a text, use "" in place of null:`,
+      text: `Allow for the empty list.${later} This gives ${fallback} while it is empty, so check that what uses the value accepts that:`,
       range: whole,
-      write: (copy) => `try(${copy(whole)}, null)`,
+      write: (copy) => `try(${copy(whole)}, ${fallback})`,
     }),
   };
 }

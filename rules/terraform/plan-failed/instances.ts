@@ -10,10 +10,11 @@ const GIVEN = /you have provided a (?:value of type (?<type>.+)|set containing t
 const WHY = "for_each needs a name for each instance, so it takes only a map or a set of strings.";
 
 /** A member that has another text in each object, and so can name it. */
-function namingMember(items: readonly Value[]): string | undefined {
+function namingMember({ model }: Failure, items: readonly Value[]): string | undefined {
   const [first] = items;
   const names = isMap(first) ? Object.keys(first).filter((name) => /^[a-z_]\w*$/i.test(name)) : [];
   const distinct = names.filter((name) => {
+    if (model.isSecretName(name)) return false;
     const texts = items.map((item) => (isMap(item) ? item[name] : undefined));
     return texts.every((text) => typeof text === "string") && new Set(texts).size === items.length;
   });
@@ -53,7 +54,7 @@ function keysFor(failure: Failure, list: Expression, type: string): Keys | undef
       text: "Make it a map. each.value is then the number:",
       write: (code) => `{ for item in ${code} : tostring(item) => item }`,
     };
-  const member = namingMember(items);
+  const member = namingMember(failure, items);
   if (member)
     return {
       text: `Make it a map, with the ${member} of each item as its key. each.value is then the item:`,

@@ -7,6 +7,7 @@ import { isMap, textAt, type Value } from "../../../src/value/value.js";
 import { corrected, valueRange } from "./code.js";
 import type { Explanation, Failure } from "./explanation.js";
 import { literalText } from "./hidden.js";
+import { targetFirst } from "./recipes.js";
 import { resourceTypeAt } from "./site.js";
 import { meantBy } from "./spelling.js";
 
@@ -115,15 +116,11 @@ function missingNamespace({ failure: { model }, at }: Manifest, name: string): E
     why: `${dryRun} ${creator} creates the namespace only during the apply, so depends_on cannot help.`,
     related: [{ address: creator, label: "creates the namespace" }],
     fix: targetFirst(
+      model,
       "Create the namespace first, then plan again. To need only one apply, use kubectl_manifest or a small local chart for this object:",
       creator,
     ),
   };
-}
-
-/** The command that applies one resource. */
-export function targetFirst(text: string, address: string): Fix {
-  return { text, hcl: `terraform apply -target='${address.replaceAll("'", "'\\''")}'` };
 }
 
 function wrongScope({ failure, kind = "this kind", at }: Manifest): Explanation | undefined {

@@ -25,6 +25,11 @@ export function refusedMember({ summary }: Diagnostic, { blocks, attribute, rang
   return { name: blockName(last), form: "block", nameRange, parent, path: pathOf(blocks.slice(0, -1)) };
 }
 
+/** The argument or block that an error says is required and not there. */
+export function missingMember({ detail }: Diagnostic): string | undefined {
+  return /^(?:The argument|At least \d+) "([^"]+)" (?:is|blocks are) required/.exec(detail)?.[1];
+}
+
 export function formOf(mapping: Mapping | null | undefined): Form | undefined {
   if (!mapping) return undefined;
   return "shape" in mapping ? "block" : "argument";

@@ -1,36 +1,32 @@
 // A provider that needs its cluster while planning, and does not know where that is.
 import { chainFrom } from "../../../src/graph/chain.js";
 import type { Provider } from "../../../src/graph/providers.js";
-import { creates } from "../../../src/plan/plan.js";
 import { at, isBlank, type Origin } from "../../../src/value/value.js";
 import { chainDetails } from "../../shared/chain.js";
 import type { Explanation, Failure } from "./explanation.js";
-import { targetFirst } from "./manifests.js";
+import { targetFirst } from "./recipes.js";
 
 /** What the Kubernetes provider says when it has no address: for a manifest, and for anything else. */
 const NO_ADDRESS = /cannot create REST client: no client config|^Get "http:\/\/localhost\/.*connection refused/m;
 const ADDRESS_SETTINGS = ["host", "config_path", "config_paths"];
 
-function notCreatedYet(
-  { model: { graph } }: Failure,
-  provider: Provider,
-  origin: Origin,
-  need: string,
-): Explanation | undefined {
-  const chain = chainFrom(graph, origin, "planned");
+function notCreatedYet({ model }: Failure, provider: Provider, origin: Origin, need: string): Explanation | undefined {
+  const chain = chainFrom(model.graph, origin, "planned");
   const block = chain.find(({ declaration }) => declaration.kind === "resource")?.declaration.address ?? "";
   // With only a log, every attribute looks unknown. Its list of changes says which resources are really new.
-  const cluster = graph.instancesOf(block).find(creates);
-  if (!cluster || !provider.declaration) return undefined;
+  const [created, another] = model.graph.instancesOf(block).filter(({ action }) => action === "create");
+  if (!created || !provider.declaration) return undefined;
+  const address = another ? block : created.address;
   const details = chainDetails(`provider ${provider.name}`, chain);
   return {
-    cause: "its cluster does not exist yet",
-    why: `${need} The settings of the ${provider.name} provider come from ${cluster.address}, and are not known until that is applied. depends_on cannot help.`,
+    cause: `its provider is configured from ${address}, which does not exist yet`,
+    why: `${need} But the provider's settings are not known until ${address} is applied, so depends_on cannot help.`,
     evidence: details.evidence,
     related: [{ address: provider.declaration.address, label: "the provider's settings" }, ...(details.related ?? [])],
     fix: targetFirst(
-      "Keep the cluster and the objects in it in separate root modules. For now, apply the cluster first, then plan again:",
-      cluster.address,
+      model,
+      "Keep the cluster and the objects in it in separate root modules. Until then, apply in two steps, of which this is the first:",
+      address,
     ),
   };
 }

@@ -1,6 +1,7 @@
-// What to do about the errors of a plan that people meet most.
-import type { Fix } from "../../../src/model/rule.js";
+// Advice that needs only the text of an error, for when the sources are missing or say nothing more.
+import type { Fix, Model } from "../../../src/model/rule.js";
 import type { Diagnostic } from "../../../src/plan/plan.js";
+import { toolOf } from "../../../src/plan/tool.js";
 
 interface Recipe {
   /** What the error's summary and detail, on two lines, must match. */
@@ -83,6 +84,22 @@ const RECIPES: readonly Recipe[] = [
     }),
   },
   {
+    error: /Call to function "yamldecode" failed: .*unexpected extra content after value/,
+    fix: () => ({
+      text: 'yamldecode reads one document, and this text goes on after the first. Put each document in its own file, with no "---" at its end.',
+    }),
+  },
+  {
+    error: /^Invalid argument name\nArgument names must not be quoted/,
+    fix: () => ({
+      text: "Only a map has quoted keys. If the lines around this one are a map, such as labels, add an equals sign before its opening brace. If not, remove the quotes.",
+    }),
+  },
+  {
+    error: /^Output refers to sensitive values/,
+    fix: () => ({ text: "If the output is meant to hold the secret, add this to its block:", hcl: "sensitive = true" }),
+  },
+  {
     error: /has lifecycle\.prevent_destroy/,
     fix: () => ({ text: "Undo the change that destroys it, or remove prevent_destroy if you want to destroy it." }),
   },
@@ -95,4 +112,10 @@ export function recipeFor({ summary, detail, context = "", code = "" }: Diagnost
       return recipe.fix(found[1] ?? "");
   }
   return undefined;
+}
+
+/** The command that applies one resource before the others. */
+export function targetFirst({ plan }: Model, text: string, address: string): Fix {
+  const program = toolOf(plan) === "opentofu" ? "tofu" : "terraform";
+  return { text, hcl: `${program} apply -target='${address.replaceAll("'", "'\\''")}'` };
 }

@@ -11,8 +11,7 @@ import { meantBy, offeredIn } from "./spelling.js";
 const UNDECLARED = /^(Invalid reference$|Reference to undeclared )/;
 /** Words joined by dots and slashes, as in `app.kubernetes.io/name`. */
 const DOTTED = /^[\w-]+([./][\w-]+)+$/;
-/** A key that starts like this is more likely a reference with a mistake in it. Resource types have an underscore. */
-const REFERENCE_START = /^(var|local|module|data|each|count|\w+_\w+)\./;
+const REFERENCE_ROOTS = new Set(["var", "local", "module", "data", "each", "count"]);
 /** What people write for `var` and `local`. */
 const VALUE_PREFIXES = new Set(["var", "vars", "variable", "variables", "local", "locals"]);
 
@@ -24,6 +23,14 @@ function keyAround({ expressions, range }: Site): Range | undefined {
     }
   }
   return undefined;
+}
+
+/** Such a key is more likely a reference with a mistake in it. */
+function startsAsReference({ module }: Site, key: string): boolean {
+  const [root = ""] = key.split(/[./]/);
+  const provider = `${root.split("_")[0]}_`;
+  const isType = root.includes("_") && [...module.declarations.values()].some(({ type }) => type.startsWith(provider));
+  return isType || REFERENCE_ROOTS.has(root);
 }
 
 export function unquotedKey(failure: Failure): Explanation | undefined {
@@ -44,7 +51,7 @@ export function unquotedKey(failure: Failure): Explanation | undefined {
       }),
     };
   }
-  if (!UNDECLARED.test(summary) || REFERENCE_START.test(key)) return undefined;
+  if (!UNDECLARED.test(summary) || startsAsReference(failure.site, key)) return undefined;
   return {
     cause: `the key ${key} has no quotes`,
     why: "Without quotes, Terraform reads a dot as a reference to a resource, and a slash as a division.",

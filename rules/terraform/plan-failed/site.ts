@@ -110,3 +110,10 @@ export function pathOf(blocks: readonly Block[]): string[] {
 export function hasMember({ attributes, blocks }: Body, name: string): boolean {
   return attributes.has(name) || blocks.some((block) => blockName(block) === name);
 }
+
+/** If a site is in the call of a module, that module's variables by their names. */
+export function variablesOfCall({ module, blocks: [top] }: Site): Map<string, Declaration> {
+  const called = top.type === "module" ? module.children.get(`module.${top.labels[0]}`) : undefined;
+  const variables = [...(called?.declarations.values() ?? [])].filter(({ kind }) => kind === "variable");
+  return new Map(variables.map((variable) => [variable.name.slice("var.".length), variable]));
+}

@@ -8,14 +8,17 @@ export function offeredIn({ detail }: Diagnostic): string[] {
   return name ? [name] : [];
 }
 
-/** The one candidate that a name can be a typo of. With two, nothing says which was meant. */
-export function meantBy(name: string, candidates: Iterable<string>): string | undefined {
-  const near = [...new Set(candidates)].filter((each) => each !== name && isTypo(name, each));
-  return near.length === 1 ? near[0] : undefined;
-}
-
 /** Whether two names differ only in case, in separators, or by one letter more or less. `min_size` and `max_size` differ more. */
 export function isSlip(a: string, b: string): boolean {
   const [x = "", y = ""] = [a, b].map((name) => name.toLowerCase().replace(/[-_]/g, ""));
-  return x === y || (x.length !== y.length && distance(x, y) === 1);
+  const hasSameDigits = x.replace(/\D/g, "") === y.replace(/\D/g, "");
+  return (
+    x === y || (hasSameDigits && x.length !== y.length && Math.min(x.length, y.length) > 2 && distance(x, y) === 1)
+  );
+}
+
+/** The one candidate that a name can be a typo of. With two, nothing says which was meant. */
+export function meantBy(name: string, candidates: Iterable<string>): string | undefined {
+  const near = [...new Set(candidates)].filter((each) => each !== name && (isTypo(name, each) || isSlip(name, each)));
+  return near.length === 1 ? near[0] : undefined;
 }

@@ -5,7 +5,7 @@ import { braced, type Copy, corrected, indented, inline, type Line, valueRange }
 import type { Explanation, Failure } from "./explanation.js";
 import { literalText, type Splice } from "./hidden.js";
 import { type HelmMember, helmMember, type Refused } from "./members.js";
-import { blockName, resourceTypeAt } from "./site.js";
+import { blockName, resourceTypeAt, type Site } from "./site.js";
 
 /** The Kubernetes provider's arguments that take a map. */
 const KUBERNETES_MAPS = new Set(
@@ -23,9 +23,18 @@ function isPlain({ blocks }: Body): boolean {
   return isDistinct && blocks.every(({ labels, body }) => labels.length === 0 && isPlain(body));
 }
 
+/** Whether an iterator is used in another way than as `set.key` or `set.value`. */
+function usesWhole(expression: Expression, iterator: string): boolean {
+  if (expression.kind === "name") return expression.name === iterator;
+  if (expression.kind === "get" && expression.target.kind === "name" && literalText(expression.key)) return false;
+  return childrenOf(expression).some((child) => usesWhole(child, iterator));
+}
+
 function isConvertible(block: Block): boolean {
   if (block.type !== "dynamic") return block.labels.length === 0 && isPlain(block.body);
-  return block.body.attributes.has("for_each") && contentOf(block)?.blocks.length === 0;
+  const content = contentOf(block);
+  if (!content || content.blocks.length > 0 || !block.body.attributes.has("for_each")) return false;
+  return [...content.attributes.values()].every(({ expression }) => !usesWhole(expression, iteratorOf(block)));
 }
 
 function linesOf({ attributes, blocks }: Body, copy: Copy): Line[] {
@@ -84,24 +93,38 @@ function spanOf(blocks: readonly Block[]): { range: Range; isUnbroken: boolean }
   return { range: { ...first, end: last.end }, isUnbroken };
 }
 
+/** What the argument takes. For most providers, nothing tells an object from a list of one object. */
+type Wanted = "list" | "object" | "object or list";
+
+function wantedBy(site: Site, blocks: readonly Block[], helm: HelmMember | undefined): Wanted | undefined {
+  if (helm?.entry) return "list";
+  const [first, second] = blocks;
+  const isOne = !second && first?.type !== "dynamic";
+  if (helm) return isOne ? "object" : undefined;
+  if (!resourceTypeAt(site).startsWith("kubernetes_")) return isOne ? "object or list" : "list";
+  // The Kubernetes provider's other arguments take a text, a number or a list of those, which no block can become.
+  return isOne && KUBERNETES_MAPS.has(first?.type ?? "") ? "object" : undefined;
+}
+
 function wording(
   name: string,
   count: number,
   helm: HelmMember | undefined,
-  isKnown: boolean,
-): { why: string; text: string } {
+  wanted: Wanted,
+): { cause: string; why: string; text: string } {
   const blocks = count > 1 ? `the ${count} ${name} blocks` : "the block";
   if (helm) {
     return {
-      why: `This is the syntax of Helm provider 2, but version 3 is installed. It takes ${helm.argument} as ${helm.entry ? "one list" : "an object"}, with an equals sign.`,
+      cause: `Helm provider 3 has no ${name} block`,
+      why: `This is the syntax of Helm provider 2, but version 3 is installed. It takes ${helm.argument} as one ${wanted}, with an equals sign.`,
       text: `To stay on version 2, require version "~> 2.17" and run terraform init -upgrade. For version 3, replace ${blocks} with this:`,
     };
   }
+  const doubt = `. If the provider's documentation gives ${name}, or an object in it, as a list, also put that in [ ]`;
   return {
+    cause: `${name} is an argument, not a block`,
     why: `The installed provider takes ${name} as an argument, and an argument needs an equals sign.`,
-    text: isKnown
-      ? `Replace ${blocks} with this:`
-      : `Replace ${blocks} with this. If the provider's documentation gives ${name}, or an object in it, as a list, also put that in [ ]:`,
+    text: `Replace ${blocks} with this${wanted === "object or list" ? doubt : ""}:`,
   };
 }
 
@@ -109,29 +132,18 @@ export function blockForArgument(failure: Failure, refused: Refused): Explanatio
   const { site, diagnostic } = failure;
   const { name, parent } = refused;
   const helm = helmMember(site, refused);
-  if (refused.form !== "block" || !(helm || diagnostic.detail.includes("Did you mean to define argument")))
-    return undefined;
+  if (!helm && !diagnostic.detail.includes("Did you mean to define argument")) return undefined;
   const argument = helm?.argument ?? name;
   const blocks = parent.body.blocks.filter((block) => blockName(block) === name);
   const [first] = blocks;
-  const span = spanOf(blocks);
-  if (!first || !span || !blocks.every(isConvertible) || parent.body.attributes.has(argument)) return undefined;
+  const [span, wanted] = [spanOf(blocks), wantedBy(site, blocks, helm)];
+  if (!first || !span || !wanted || !blocks.every(isConvertible) || parent.body.attributes.has(argument))
+    return undefined;
 
-  const isKubernetes = resourceTypeAt(site).startsWith("kubernetes_");
-  const isMap = isKubernetes && KUBERNETES_MAPS.has(name);
-  const isOne = blocks.length === 1 && first.type !== "dynamic";
-  const isList = helm ? helm.entry !== undefined : !isOne && !isKubernetes;
-  // The Kubernetes provider's other arguments take a text, a number or a list of those, which no block can become.
-  if (!isList && (!isOne || (isKubernetes && !isMap))) return undefined;
-  const { why, text } = wording(name, blocks.length, helm, isMap || isList);
+  const { cause, why, text } = wording(name, blocks.length, helm, wanted);
   const write = (copy: Copy): string =>
-    `${argument} = ${isList ? listOf(blocks, copy) : braced(linesOf(first.body, copy))}`;
-  const isCertain = span.isUnbroken && (helm !== undefined || (isMap && first.body.blocks.length === 0));
-  return {
-    cause: helm ? `Helm provider 3 has no ${name} block` : `${name} is an argument, not a block`,
-    why,
-    range: first.header,
-    fix: corrected(failure, { text, range: span.range, write, isCertain }),
-    supplies: { block: parent.range, name: argument },
-  };
+    `${argument} = ${wanted === "list" ? listOf(blocks, copy) : braced(linesOf(first.body, copy))}`;
+  const isCertain = span.isUnbroken && (helm !== undefined || wanted === "object");
+  const fix = corrected(failure, { text, range: span.range, write, isCertain });
+  return { cause, why, range: first.header, fix, supplies: { block: parent.range, name: argument } };
 }

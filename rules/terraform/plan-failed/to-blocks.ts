@@ -2,7 +2,7 @@
 import type { Shape } from "../../../src/kubernetes/schema/typed-shapes.js";
 import type { Expression, ObjectEntry, Range } from "../../../src/source/syntax.js";
 import { hclString } from "../../../src/value/format.js";
-import { braced, type Copy, corrected, type Line, valueRange } from "./code.js";
+import { braced, type Copy, corrected, type Line, startsLine, valueRange } from "./code.js";
 import type { Explanation, Failure } from "./explanation.js";
 import { literalText } from "./hidden.js";
 import { formOf, type HelmMember, helmMember, type Refused, shapeAt, shapeInside } from "./members.js";
@@ -102,9 +102,10 @@ export function argumentForBlock(failure: Failure, refused: Refused): Explanatio
     return undefined;
   const name = helm?.block ?? refused.name;
   const shape = shapeAt(site, [...refused.path, name]);
-  const write = writerFor(name, attribute.expression, shape, helm) ?? (helm && dynamicBlock(helm, value));
+  const write =
+    startsLine(range) && (writerFor(name, attribute.expression, shape, helm) ?? (helm && dynamicBlock(helm, value)));
   const supplies = { block: refused.parent.range, name };
-  const plain = `write one ${name} { } block for each entry, with no equals sign. For a computed list, use a dynamic "${name}" block.`;
+  const plain = `write one ${name} { } block for each entry, on its own lines and with no equals sign. For a computed list, use a dynamic "${name}" block.`;
   if (helm) {
     return {
       cause: `Helm provider 2 has no ${refused.name} argument`,

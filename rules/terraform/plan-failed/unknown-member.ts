@@ -1,9 +1,10 @@
 // An argument or a block that its parent does not have: misspelt, spelt as in YAML, misplaced, or gone from the provider.
 import type { Shape } from "../../../src/kubernetes/schema/typed-shapes.js";
+import { type Block, positionOf } from "../../../src/source/syntax.js";
 import { braced, type Copy, corrected, type Line, valueRange } from "./code.js";
 import type { Explanation, Failure } from "./explanation.js";
-import { type Form, formOf, type Refused, shapeAt, shapeInside } from "./members.js";
-import { hasMember, resourceTypeAt, type Site } from "./site.js";
+import { type Form, formOf, missingMember, type Refused, shapeAt, shapeInside } from "./members.js";
+import { hasMember, pathOf, resourceTypeAt, type Site, variablesOfCall } from "./site.js";
 import { isSlip, meantBy, offeredIn } from "./spelling.js";
 
 /** Terraform's own names in a resource, for which it offers no correction. */
@@ -12,28 +13,15 @@ const META: Record<Form, readonly string[]> = {
   block: ["lifecycle", "provisioner"],
 };
 
-function parentName({ path, parent }: Refused): string {
-  if (path.length > 0) return `the ${path.at(-1)} block`;
-  return parent.type === "resource" || parent.type === "data"
-    ? (parent.labels[0] ?? "")
-    : `the ${parent.type} "${parent.labels[0]}"`;
-}
-
-function lacks(refused: Refused): string {
-  return `${parentName(refused)} has no ${refused.form} ${refused.name}`;
-}
-
-function variablesOfCall({ module, blocks: [top] }: Site): string[] {
-  const called = top.type === "module" ? module.children.get(`module.${top.labels[0]}`) : undefined;
-  const declared = [...(called?.declarations.values() ?? [])];
-  return declared.filter(({ kind }) => kind === "variable").map(({ name }) => name.slice("var.".length));
+function lacks({ path, form, name }: Refused): string {
+  return `${path.length > 0 ? `its ${path.at(-1)} block` : "it"} takes no ${form} ${name}`;
 }
 
 function candidatesFor({ site, diagnostic }: Failure, { form, path }: Refused, shape: Shape | undefined): string[] {
   const names = offeredIn(diagnostic);
   for (const [name, mapping] of shape ?? []) if (formOf(mapping) === form) names.push(name);
   if (path.length === 0 && site.blocks[0].type === "resource") names.push(...META[form]);
-  if (path.length === 0 && form === "argument") names.push(...variablesOfCall(site));
+  if (path.length === 0 && form === "argument") names.push(...variablesOfCall(site).keys());
   return names;
 }
 
@@ -49,7 +37,8 @@ function renamed(
   if (parent.body.attributes.has(name)) return undefined;
   // A dynamic block's name is also that of its iterator.
   const isDynamic = form === "block" && failure.site.blocks.at(-1)?.type === "dynamic";
-  const text = isDynamic ? `Rename it to ${name}, here and where its content uses that name:` : `Rename it to ${name}:`;
+  const rename = isCertain ? `Rename it to ${name}` : `If you mean ${name}, rename it`;
+  const text = isDynamic ? `${rename}, here and where its content uses the name:` : `${rename}:`;
   const isOnlyOne = !hasMember(parent.body, name);
   return {
     cause: lacks(refused),
@@ -80,9 +69,41 @@ function fromApiName(failure: Failure, refused: Refused, shape: Shape | undefine
   return undefined;
 }
 
+/** Whether a name is the end of another, as `path` is of `mount_path`. */
+function isShortFor(name: string, longer: string): boolean {
+  return longer.endsWith(`_${name}`);
+}
+
+/** The names that Terraform, in its other errors, says that the same block lacks. */
+function missingFrom({ model, diagnostic }: Failure, { parent: { header } }: Refused): string[] {
+  const line = header && positionOf(header.file, header.start).line;
+  const beside = model.plan.diagnostics?.filter((each) => each.file === diagnostic.file && each.line === line) ?? [];
+  return beside.flatMap((each) => missingMember(each) ?? []);
+}
+
+/** A short form of a name that the block must have, or else of the only such name that it may have. */
+function shortened(failure: Failure, refused: Refused, shape: Shape | undefined): Explanation | undefined {
+  const { name, form } = refused;
+  const required = missingFrom(failure, refused).filter((each) => isShortFor(name, each));
+  const allowed = [...(shape?.keys() ?? [])].filter(
+    (each) => isShortFor(name, each) && formOf(shape?.get(each)) === form,
+  );
+  const [longer, another] = required.length > 0 ? required : allowed;
+  if (!longer || another) return undefined;
+  return renamed(
+    failure,
+    refused,
+    longer,
+    required.length > 0 ? `It needs ${longer}, which is not set.` : `It takes ${longer}.`,
+    false,
+  );
+}
+
 /** A member of a block that is around its parent, or directly inside it. */
 function misplaced(site: Site, refused: Refused, shape: Shape | undefined): Explanation | undefined {
   const { name, form, path } = refused;
+  // Then it may be short for one of several names of this block.
+  if ([...(shape?.keys() ?? [])].some((each) => isShortFor(name, each))) return undefined;
   const inside = [...(shape?.keys() ?? [])].filter((each) => formOf(shapeInside(shape, each)?.get(name)) === form);
   const around = path.map((_, length) => path.slice(0, length));
   const homes = [
@@ -91,6 +112,9 @@ function misplaced(site: Site, refused: Refused, shape: Shape | undefined): Expl
   ];
   const [home] = homes;
   if (!home || homes.length > 1) return undefined;
+  const isHome = (_: Block, index: number): boolean => pathOf(site.blocks.slice(0, index + 1)).join() === home.join();
+  const written = site.blocks.findLast(isHome) ?? refused.parent.body.blocks.find(({ type }) => type === home.at(-1));
+  if (written?.body.attributes.has(name)) return undefined;
   const place = home.length > 0 ? `the block ${home.join(".")}` : "the resource itself";
   return {
     cause: lacks(refused),
@@ -142,9 +166,13 @@ export function unknownMember(failure: Failure, refused: Refused): Explanation |
     removedSetting(site, refused) ??
     oldBackend(failure, refused, shape) ??
     fromApiName(failure, refused, shape) ??
+    shortened(failure, refused, shape) ??
     misplaced(site, refused, shape);
   if (known) return known;
   const name = meantBy(refused.name, candidatesFor(failure, refused, shape));
   if (!name) return undefined;
-  return renamed(failure, refused, name, `It has ${name}, which is spelt almost the same.`, isSlip(name, refused.name));
+  // An argument whose name is a plural may take another type of value.
+  const isPlural = refused.form === "argument" && (name === `${refused.name}s` || refused.name === `${name}s`);
+  const why = `It takes ${name}, which is spelt almost the same.`;
+  return renamed(failure, refused, name, why, isSlip(name, refused.name) && !isPlural);
 }

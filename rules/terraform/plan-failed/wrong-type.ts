@@ -1,4 +1,5 @@
 // An argument of a resource or a module whose value has the wrong type.
+import type { Fix } from "../../../src/model/rule.js";
 import { type Expression, type Range, textOf } from "../../../src/source/syntax.js";
 import { kindOf } from "../../../src/value/format.js";
 import { isUnknown } from "../../../src/value/value.js";
@@ -6,7 +7,7 @@ import { type Correction, corrected, indented, valueRange } from "./code.js";
 import type { Explanation, Failure } from "./explanation.js";
 import { literalText } from "./hidden.js";
 import { helmMember } from "./members.js";
-import { pathOf } from "./site.js";
+import { pathOf, resourceTypeAt } from "./site.js";
 import { isMapOfSettings } from "./to-blocks.js";
 import { valueAt } from "./values.js";
 
@@ -156,6 +157,16 @@ function givenKind(failure: Failure, expression: Expression, stated: string | un
   return isUnknown(value) ? undefined : kindOf(value);
 }
 
+/** Advice where the right code depends on what was meant. */
+function adviceFor({ failure: { site }, name, given, wanted }: Mismatch): Fix | undefined {
+  const isSetValue =
+    resourceTypeAt(site) === "helm_release" && [...pathOf(site.blocks), name].join(".") === "set.value";
+  if (isSetValue && given === "list")
+    return { text: "Use set_list in place of set for this entry. Its value is a list." };
+  if (given !== "string" || !/^(list|set) of string$/.test(wanted)) return undefined;
+  return { text: `Write a list with each item in its own quotes, as in ${name} = ["first", "second"].` };
+}
+
 export function wrongType(failure: Failure): Explanation | undefined {
   const { attribute } = failure.site;
   const { item, wanted, given: stated } = MISMATCH.exec(failure.diagnostic.detail)?.groups ?? {};
@@ -167,15 +178,9 @@ export function wrongType(failure: Failure): Explanation | undefined {
   if (!expression || !range || !given) return undefined;
   const mismatch = { failure, name, expression, range, wanted, given };
   const correction = item ? oneItem(mismatch, whole, wholeRange) : wholeValue(mismatch);
-  const isSplit = !correction && !item && given === "string" && /^(list|set) of string$/.test(wanted);
-  if (!correction && !isSplit) return undefined;
+  const fix = correction ? corrected(failure, correction) : adviceFor(mismatch);
   const subject = item ? `an item of ${name}` : name;
-  return {
-    cause: `${subject} is a ${given}, not a ${wanted.split(" ")[0]}`,
-    why: `${item ? `Each item of ${name}` : name} must be a ${wanted.replace(/ of \w+$/, "$&s")}, and Terraform does not convert a ${given} to that.`,
-    range,
-    fix: correction
-      ? corrected(failure, correction)
-      : { text: `Write a list with each item in its own quotes, as in ${name} = ["first", "second"].` },
-  };
+  const type = wanted.replace(/ of \w+$/, "$&s");
+  const why = `Terraform needs a ${type} here, and does not convert a ${given} to that.`;
+  return fix && { cause: `${subject} is a ${given}, not a ${wanted.split(" ")[0]}`, why, range, fix };
 }
