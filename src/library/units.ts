@@ -108,7 +108,7 @@ export class Units {
     return units.length === 1 ? units[0] : undefined;
   }
 
-  /** Whether the plan has the value of each input that is a literal. */
+  /** Whether the plan has the value of each input that is a literal. This tells apart the units that fit one path. */
   private agrees({ files }: Unit, variables: ValueMap): boolean {
     const inputs = inputsIn(files.flatMap((path) => this.sources?.parse(path) ?? []));
     return [...inputs.values()].every(

@@ -146,6 +146,8 @@ describe.each(RULES)("$id", (rule) => {
       ...(options.length > 0 ? ["Options"] : []),
       "When to ignore",
     ]);
+    // A fence that does not start its line leaves the rest of the page inside the block.
+    expect(page).not.toMatch(/.```/);
     expect(rule.withoutPlan ? WITHOUT_PLAN : WITH_PLAN).toContain(needsOf(page));
   });
 
