@@ -51,7 +51,7 @@ function wrongSize(range: AddressRange, { prefixes: [shortest, longest] }: Netwo
   return {
     ...failure(range, range.prefix > longest ? "is too small" : "is too large"),
     key: "size",
-    why: `A subnet's prefix is from /${shortest} to /${longest}.`,
+    why: `A subnet's prefix must be from /${shortest} to /${longest}.`,
     fix: { text: "Use a prefix in that range." },
   };
 }
@@ -78,7 +78,7 @@ function outsideNetwork(
     ...failure(range, "is outside its network", isCertain),
     key: "outside",
     related: space.slice(0, 1).map(({ field }) => field.pointer("the network's range")),
-    why: `A subnet lies within the ranges of its network, and ${network.resource.address} has ${listed(space.map(({ field }) => field.shown ?? ""))}.${assumption}`,
+    why: `A subnet must be within the ranges of its network, and ${network.resource.address} has ${listed(space.map(({ field }) => field.shown ?? ""))}.${assumption}`,
     fix: { text: "Use a range within those, for example from cidrsubnet(), or add the range to the network." },
   };
 }

@@ -28,7 +28,7 @@ function judge(cloud: Cloud, row: Prerequisite, user: CloudField, makers: readon
   if (answers.includes(undefined))
     return unchecked(
       resource.address,
-      `Whether it waits for ${maker.address} is not known, as the plan leaves out locals and dynamic blocks.`,
+      `It is not known whether it waits for ${maker.address}, because the plan leaves out locals and dynamic blocks.`,
       "Pass --source.",
     );
   const isBackwards = graph.waitsFor(maker, resource) === true;

@@ -35,7 +35,7 @@ function* idsForArns(cloud: Cloud, statement: ValueMap, path: Path): Generator<P
     yield {
       id: "arn",
       problem: `has the id of ${source.resource.address} as a resource`,
-      why: 'A resource is an ARN or "*", and this id is not an ARN.',
+      why: 'A resource must be an ARN or "*", and this id is not an ARN.',
       fix: "Use the arn attribute.",
       path: [...path, "Resource"],
     };

@@ -79,8 +79,8 @@ function* extraElements(statement: ValueMap, kind: PolicyKind): Generator<Policy
     yield {
       id: "principal",
       problem: "has a Principal",
-      why: "The principal of an identity's policy is the identity that it is attached to.",
-      fix: "Remove Principal. Who may assume a role goes in its assume_role_policy.",
+      why: "This kind of policy cannot have a Principal. It applies to the user, group or role that it is attached to.",
+      fix: "Remove Principal. To say who may assume a role, use its assume_role_policy.",
       path: ["Principal"],
     };
   if (kind === "trust" && (isGiven("Resource") || isGiven("NotResource")))
@@ -96,7 +96,7 @@ function* extraElements(statement: ValueMap, kind: PolicyKind): Generator<Policy
       yield {
         id: `both-${key}`,
         problem: `has a statement with both ${key} and Not${key}`,
-        why: "A statement has one of the two.",
+        why: "A statement can have only one of the two.",
         fix: "Remove one of them.",
         path: [`Not${key}`],
       };
@@ -108,7 +108,7 @@ function* wrongValues(statement: ValueMap, kind: PolicyKind): Generator<PolicyFa
     yield {
       id: "effect",
       problem: `has the effect "${effect}"`,
-      why: "The effects are Allow and Deny, with a capital.",
+      why: "The effect must be Allow or Deny, with a capital letter.",
       fix: "Use one of those.",
       path: ["Effect"],
     };
@@ -117,7 +117,7 @@ function* wrongValues(statement: ValueMap, kind: PolicyKind): Generator<PolicyFa
       yield {
         id: "sid",
         problem: `has the Sid "${sid}"`,
-        why: "In IAM, a Sid holds only letters and digits.",
+        why: "In IAM, a Sid can hold only letters and digits.",
         fix: "Remove the other characters, such as spaces and hyphens.",
         path: ["Sid"],
       };
@@ -127,7 +127,7 @@ function* wrongValues(statement: ValueMap, kind: PolicyKind): Generator<PolicyFa
       yield {
         id: "action",
         problem: `has the action "${action}"`,
-        why: "An action is a service, a colon and a name.",
+        why: "An action must be a service, a colon and a name.",
         fix: 'Write each action on its own, as in "s3:GetObject".',
         path: ["Action"],
       };
@@ -135,7 +135,7 @@ function* wrongValues(statement: ValueMap, kind: PolicyKind): Generator<PolicyFa
       yield {
         id: "trust-action",
         problem: `has the action "${action}"`,
-        why: "A trust policy has only actions of sts.",
+        why: "A trust policy can have only sts actions.",
         fix: 'Use "sts:AssumeRole". Permissions go in a policy that is attached to the role.',
         path: ["Action"],
       };
@@ -149,7 +149,7 @@ function* wrongResources(statement: ValueMap, kind: PolicyKind): Generator<Polic
       yield {
         id: "arn",
         problem: `has the resource "${resource}"`,
-        why: 'A resource is an ARN or "*".',
+        why: 'A resource must be an ARN or "*".',
         fix: "Use the arn attribute of the resource.",
         path: ["Resource"],
       };
@@ -157,7 +157,7 @@ function* wrongResources(statement: ValueMap, kind: PolicyKind): Generator<Polic
       yield {
         id: "iam-region",
         problem: `has the resource "${resource}"`,
-        why: "The ARN of something in IAM has no region.",
+        why: "An IAM ARN cannot have a region.",
         fix: "Leave the region empty, as in arn:aws:iam::111122223333:role/app.",
         path: ["Resource"],
       };
@@ -170,7 +170,7 @@ function whyNoPrincipal(identifier: string): string | undefined {
     return "A principal cannot hold a wildcard. Use the account as the principal, with a condition on aws:PrincipalArn.";
   if (identifier.endsWith(".amazonaws.com")) return "A service goes under Service, and not under AWS.";
   if (/^arn:[\w-]+:iam::\d+:(group|instance-profile|policy)\//.test(identifier))
-    return "Of all that IAM holds, only an account, a user or a role can be a principal.";
+    return "In IAM, only an account, a user or a role can be a principal.";
   return undefined;
 }
 
@@ -180,7 +180,7 @@ function* wrongPrincipals({ Principal: principal }: ValueMap): Generator<PolicyF
     yield {
       id: "principal-form",
       problem: "has a Principal with no type",
-      why: 'A Principal is "*", or a map from a type to its principals.',
+      why: 'A Principal must be "*", or a map from a type to its principals.',
       fix: "Write it as { AWS = ... } or { Service = ... }.",
       path,
     };
@@ -234,7 +234,7 @@ function* documentFaults(document: ValueMap, kind: PolicyKind): Generator<Policy
     yield {
       id: "version",
       problem: version ? `has the Version "${version}"` : "has no Version",
-      why: "Version names the policy language, and is not a date of your own. A managed policy must state the current one.",
+      why: "Version is the version of the policy language, and not a date that you choose. A managed policy must state the current one.",
       fix: 'Set Version = "2012-10-17".',
       path: ["Version"],
     };
@@ -252,7 +252,7 @@ function* documentFaults(document: ValueMap, kind: PolicyKind): Generator<Policy
     yield {
       id: "sid-twice",
       problem: `has the Sid "${repeated}" twice`,
-      why: "Each statement of a policy has its own Sid.",
+      why: "Each statement of a policy must have a different Sid.",
       fix: "Rename one of the statements.",
       path: ["Statement"],
     };

@@ -67,7 +67,10 @@ function whyRefused(trust: ValueMap, subject: string): { why: string; fix: strin
   const why = `Its token has the subject "${subject}", and the trust policy allows only ${listed(named.map((each) => `"${each.subject}"`))}.`;
   const isLiteralStar = named.some((each) => each.subject.includes("*") && !each.operator.includes("Like"));
   if (isLiteralStar)
-    return { why: `${why} StringEquals takes * as it is.`, fix: "Use StringLike for a subject with a wildcard." };
+    return {
+      why: `${why} StringEquals does not treat * as a wildcard.`,
+      fix: "Use StringLike for a subject with a wildcard.",
+    };
   return {
     why,
     fix: `Put "${subject}" in the trust policy, or give the service account the name that the policy has.`,

@@ -55,7 +55,7 @@ export const helmManifestUnstable = defineRule({
       if (render.state === "unavailable")
         yield unchecked(
           resource.address,
-          `Whether its chart renders the same each time, as the manifest experiment needs, is not known: ${render.reason}.`,
+          `The manifest experiment needs a chart that renders the same each time. That was not checked: ${render.reason}.`,
           render.remedy,
         );
       if (random.length === 0) continue;

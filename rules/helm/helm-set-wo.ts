@@ -41,7 +41,7 @@ function judge(graph: Graph, release: Release): Outcome | undefined {
   const staysInstalled = revision > 0 && (!applies(resource) || at(attributes, "reuse_values") === true);
   if (isBlank(entries) || staysInstalled) return undefined;
   const isUsed = isUnknown(entries) && revision === 0 ? hasEntries(graph, address) : true;
-  if (isUsed === undefined) return unchecked(address, "Whether set_wo has entries is not known.", "Pass --source.");
+  if (isUsed === undefined) return unchecked(address, "It is not known whether set_wo has entries.", "Pass --source.");
   if (!isUsed) return undefined;
   const finding = action === "update" && revision > 0 ? dropped(release, revision) : ignored(release, revision);
   return { ...finding, severity: severityIf(!isUnknown(entries)) };

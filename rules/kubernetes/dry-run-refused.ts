@@ -75,7 +75,7 @@ function* unseen(model: Model): Iterable<Unchecked> {
     if (!applies(resource) || clusters.contactOf(resource)?.state !== "reached") continue;
     const release = releases.after.get(resource);
     if (release ? renders.get(release)?.state === "unavailable" : !asked.has(resource))
-      yield unchecked(resource.address, "No dry run was made, as what it sends is not known.");
+      yield unchecked(resource.address, "No dry run was made, because the object that it sends is not known.");
   }
 }
 

@@ -65,7 +65,7 @@ function judge(object: KubeObject, declaration: Declaration, keeper: KeepingBloc
   if (suspects.length === 0) return undefined;
   const values = suspects.filter((each) => !mayBeDynamic(declaration, each));
   if (values.length > 0) return findingOf(object, keeper, values, declaration.exact);
-  return unchecked(object.owner.address, "Whether it keeps a removed block is not known without its sources.");
+  return unchecked(object.owner.address, "Without its sources, it is not known whether it keeps a removed block.");
 }
 
 export const keptValue = defineRule({

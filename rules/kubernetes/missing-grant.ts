@@ -42,7 +42,7 @@ function judge(cluster: Cluster, route: Route): Outcome | undefined {
   if (!isShown || (grants.length === 0 && !cluster.newNamespace(namespace)))
     return unchecked(
       object.owner.address,
-      `Whether a ReferenceGrant in "${namespace}" allows its backend there is not known.`,
+      `It is not known whether a ReferenceGrant in "${namespace}" allows its backend there.`,
     );
   return {
     title: `${object.label} will probably not be allowed to reach Service "${namespace}/${service}"`,

@@ -62,7 +62,7 @@ function* checkKey(model: Model, cluster: Cluster, workload: KubeObject, wanted:
   if (hasKey(maps, key)) return;
   const keys = maps.flatMap((map) => entriesAt(map).map(([each]) => each));
   if (maps.some(isUnknown) || keys.length === 0 || isFilledElsewhere(model, cluster, holder)) {
-    yield unchecked(workload.owner.address, `Whether ${holder.label} will have the key "${key}" is not known.`);
+    yield unchecked(workload.owner.address, `It is not known whether ${holder.label} will have the key "${key}".`);
     return;
   }
   const certain = cluster.complete && !mounted && showsAllKeys(holder);

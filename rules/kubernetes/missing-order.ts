@@ -93,7 +93,7 @@ function judge(
   if (answers.includes(undefined))
     return unchecked(
       user.address,
-      `Whether it waits for ${needed} is not known, as the plan leaves out locals and dynamic blocks.`,
+      `It is not known whether it waits for ${needed}, because the plan leaves out locals and dynamic blocks.`,
       "Pass --source.",
     );
   const backwards = makers.every((each) => graph.waitsFor(each, user));

@@ -52,7 +52,7 @@ export function publishOptions(): PublishOptions {
 export function wantsSuggestions(): boolean {
   if (!input("suggestions") || !booleanInput("suggestions")) return false;
   if (!input("reports")) return true;
-  const advice = 'Saved reports have none. Set "suggestions" in the job that checks the plan.';
+  const advice = 'Saved reports give no suggestions. Set "suggestions" in the job that checks the plan.';
   process.stderr.write(workflowCommand("warning", advice, { title: "The suggestions were not posted" }));
   return false;
 }

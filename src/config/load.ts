@@ -127,10 +127,7 @@ function configOf(top: Layer, start: readonly string[], rules: readonly Rule[], 
       const path = realPath(found.path);
       const chain = [...above, path];
       if (above.includes(path))
-        throw layer.refuse(
-          where,
-          `extends goes in a circle: ${chain.map((each) => shownPath(cwd, each)).join(" → ")}.`,
-        );
+        throw layer.refuse(where, `extends has a cycle: ${chain.map((each) => shownPath(cwd, each)).join(" → ")}.`);
       // A file that two others extend is applied once, so that it does not undo the first of them.
       if (files.has(path)) continue;
       files.add(path);

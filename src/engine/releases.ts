@@ -57,7 +57,9 @@ function assumptions(old: Side, next: Side): string[] {
   if (oldChart?.local && oldChart.path === nextChart?.path)
     notes.push("Both sides use today's files of the local chart, so an edit to those files does not show here.");
   if (!oldChart !== !nextChart)
-    notes.push("One side is the provider's manifest, which hashes secrets, so those may show as changed.");
+    notes.push(
+      "One side is the provider's manifest. It has hashes in place of secrets, so secrets may show as changed.",
+    );
   if (!isBlank(at(next.release.attributes, "set_wo")))
     notes.push("The state holds no write-only values, so what they set may show as changed.");
   return notes;

@@ -32,7 +32,7 @@ export interface RenderJob extends Surroundings {
 const CHARTS_OFF: Render = {
   state: "unavailable",
   reason: "charts are turned off",
-  remedy: "Drop --no-charts.",
+  remedy: "Remove --no-charts.",
   missing: "chart",
 };
 
@@ -124,7 +124,7 @@ export class Renders {
       return {
         state: "unavailable",
         reason: `its local chart is no longer at version ${version}`,
-        remedy: "Run helm package on the chart as it was, and pass the archive's folder as --chart-cache.",
+        remedy: "Run helm package on the old version of the chart, and pass the archive's folder as --chart-cache.",
       };
     }
     if (at(attributes, "postrender", "binary_path") ?? at(attributes, "postrender", 0, "binary_path")) {

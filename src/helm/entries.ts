@@ -87,8 +87,7 @@ export function entriesOf(
 
 /** Provider 3 reads `name: value` as YAML, and stores it under the whole name. */
 function applyLiteral({ name, value }: SetEntry, into: ValueMap): Parsed {
-  if (/[\n\r]/.test(name))
-    return { assignments: [], failure: { kind: "limit", message: "its name runs over several lines" } };
+  if (/[\n\r]/.test(name)) return { assignments: [], failure: { kind: "limit", message: "its name has a line break" } };
   const [document] = isUnknown(value) ? [] : readYaml(`${name}: ${value}`);
   if (document?.error)
     return {

@@ -126,7 +126,7 @@ export class Renderer {
           chart,
         );
       return unavailable(
-        `its render failed in a way that the real install may not ("${first.replaceAll('"', "'")}")`,
+        `its render failed, but the real install may succeed ("${first.replaceAll('"', "'")}")`,
         "Pass --kube-version and --api-versions, if it asks about the cluster.",
         chart,
       );
@@ -134,7 +134,7 @@ export class Renderer {
     const output = withWholeIntegers(release, result.stdout);
     if (/%!\w\(float64=/.test(output) && integersFromSet(release).length > 0)
       return unavailable(
-        "its chart prints an integer from set as the float that a render gets",
+        "its chart prints an integer from set, which our render can only pass as a float",
         "Turn on the provider's manifest experiment.",
         chart,
       );

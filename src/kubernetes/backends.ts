@@ -53,7 +53,7 @@ const DEPLOYERS = [
 const DECLARE =
   "If it comes from elsewhere, list it under external.services in .tfplan-lint.yaml, or pass that plan too.";
 
-const RENDER = "Make its chart available to render.";
+const RENDER = "Make its chart available, so that it can be rendered.";
 
 const operators = new WeakMap<Contents, Map<string, KubeObject | null>>();
 

@@ -31,7 +31,7 @@ export type Contexts = ReadonlyMap<string, string>;
 const WITNESSES = 5;
 
 export const WRONG_CLUSTER = unanswered(
-  "the cluster that it reaches does not hold the objects in the state, so it is another cluster or the plan is old",
+  "its cluster does not have the objects of the state, so it is the wrong cluster or the plan is old",
   "Run this with the same kubeconfig and variables as terraform plan.",
 );
 

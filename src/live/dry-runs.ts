@@ -117,7 +117,7 @@ export class DryRuns {
     if (served.state === "unanswered") return served;
     if (served.state === "absent") {
       if (object.builtIn && this.changes.cluster.minor !== minorOf(session.version))
-        return unanswered(`the cluster does not serve ${kind} today, and is to run another version`);
+        return unanswered(`the cluster does not serve ${kind} today, and will run another version`);
       return this.lack({ what: "kind", apiVersion: source.apiVersion, kind }, owner, object);
     }
     const namespace = served.value.namespaced ? object.namespace || "default" : "";
@@ -140,7 +140,7 @@ export class DryRuns {
     const definition = await session.definition(served);
     if (definition.state === "unanswered") return definition;
     if (definition.state === "absent")
-      return unanswered(`an extension server has "${apiVersion}", and may treat a dry run as a real write`);
+      return unanswered(`an extension server handles "${apiVersion}", and may treat a dry run as a real write`);
     this.definitions.set(type, definition.value);
     return () => schemaIn(definition.value, apiVersion);
   }
@@ -222,7 +222,7 @@ export class DryRuns {
       .find((each) => each.id === object.id && each.owner !== owner && each.owner.action === "update");
     const marker = source.release && (changes.patchOf(name, owner) ?? sharer?.owner);
     const helper = marker ?? changes.scriptBefore(owner);
-    if (helper) return unanswered(`it is there already, and ${helper.address} may hand it over or delete it`);
+    if (helper) return unanswered(`it is there already, and ${helper.address} may change its owner or delete it`);
     if (at(current, "metadata", "deletionTimestamp")) return unanswered("an object of that name is being deleted");
     return { state: "taken", release: releaseOwning(current) };
   }

@@ -44,7 +44,7 @@ test.each<[string, Files, string]>([
     { "a.yaml": "\nrules:\n  data-los: off" },
     'a.yaml:3: "data-los" is not a rule. Did you mean "data-loss"?',
   ],
-  ["./a.yaml", { "a.yaml": `\nextends: ./${OWN}` }, `a.yaml:2: extends goes in a circle: ${OWN} → a.yaml → ${OWN}.`],
+  ["./a.yaml", { "a.yaml": `\nextends: ./${OWN}` }, `a.yaml:2: extends has a cycle: ${OWN} → a.yaml → ${OWN}.`],
   ["./a.yaml", {}, `${OWN}:2: "./a.yaml" does not exist.`],
   ["./a.js", { "a.js": "" }, `${OWN}:2: "./a.js" is not a YAML file`],
   ["a.yaml", { "a.yaml": "" }, 'For the file, write "./a.yaml".'],

@@ -210,6 +210,6 @@ test("the Action hands suggestions to the step with the token, and takes none fr
 
   const { log, reportFile } = await action({ INPUT_PLAN: "plan.json", INPUT_ARGS: "--no-charts" });
   expect(log).toContain("Suggestions: 2 posted.");
-  expect((await action({ INPUT_REPORTS: reportFile })).log).toContain("Saved reports have none");
+  expect((await action({ INPUT_REPORTS: reportFile })).log).toContain("Saved reports give no suggestions");
   expect(github.writes).toEqual([CREATE, CREATE]);
 });

@@ -138,7 +138,7 @@ describe.skipIf(!HAS_API_SERVER)("connections", () => {
     });
 
     expect(printed(await live(withUid(stored!.metadata.uid)))).toContain(ASKED);
-    expect(reasons(await live(withUid("another")))).toEqual([expect.stringContaining("it is another cluster")]);
+    expect(reasons(await live(withUid("another")))).toEqual([expect.stringContaining("it is the wrong cluster")]);
   });
 
   test("two providers that reach one cluster are one", async () => {

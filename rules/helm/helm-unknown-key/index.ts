@@ -72,7 +72,7 @@ export const helmUnknownKey = defineRule({
     for (const { release, unread, untested, isUnreadable } of probed) {
       const { address } = release.resource;
       if (isUnreadable)
-        yield unchecked(address, "Which keys its chart reads is not known, as its templates could not be followed.");
+        yield unchecked(address, "Its keys were not checked, because its chart's templates could not be followed.");
       if (untested.length > 0)
         yield unchecked(
           address,

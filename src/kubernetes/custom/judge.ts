@@ -54,7 +54,7 @@ function unservedVersion({ kind, source }: KubeObject, served: readonly string[]
     fix:
       served.length > 0
         ? `Use a version that the CRD serves: ${listed(served)}. Its fields may differ.`
-        : "Have the CRD serve this version.",
+        : "Change the CRD so that it serves this version.",
     server: `no matches for kind "${kind}" in version "${source.apiVersion}"`,
   };
 }
@@ -70,7 +70,7 @@ function brokenRule({ rule, path, isTransition }: RuleSite, message: string): Fa
     problem: isTransition ? "changes in a way that its CRD forbids" : "breaks a rule of its CRD",
     fix: isTransition
       ? `Keep the old value, or replace the object. The rule is: ${expression}`
-      : `Change it so that this holds: ${expression}`,
+      : `Change it so that this is true: ${expression}`,
     server: `${serverPath([...path, ...below])}: Invalid value: ${message}`,
   };
 }

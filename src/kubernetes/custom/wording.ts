@@ -85,7 +85,7 @@ function noAlternative({ kind, path, alternatives = [] }: Subject): Wording {
     problem: `fits ${fitting === 0 ? "none" : "more than one"} of the forms that are allowed`,
     fix:
       fitting === 0 && names.length > 0
-        ? `Set what one of the forms needs, among ${listed(names)}.`
+        ? `Set the fields that one of the allowed forms needs. The fields are ${listed(names)}.`
         : `Make it fit ${amount} of the schemas under ${kind} in the CRD.`,
     server: `Invalid value: "": "${serverPath(path)}" must validate ${amount} schema (${kind})`,
   };
@@ -130,7 +130,7 @@ const WORDINGS: Record<SchemaProblem["kind"], (subject: Subject) => Wording> = {
   maxProperties: (subject) => tooMany(subject, subject.schema.maxProperties, "properties"),
   not: ({ path }) => ({
     problem: "has a form that is forbidden",
-    fix: "Change it so that it does not fit the schema under not in the CRD.",
+    fix: 'Change it so that it does not fit the schema under "not" in the CRD.',
     server: `Invalid value: "": "${serverPath(path)}" must not validate the schema (not)`,
   }),
   duplicate: ({ related = [], schema, shown }) => ({

@@ -23,7 +23,7 @@ function policyRule(rule: Field): void {
   if (other)
     forbidden(
       urls,
-      "A rule is for resources or for URLs.",
+      "A rule cannot name both resources and URLs.",
       "rules cannot apply to both regular resources and non-resource URLs",
       other,
     );
@@ -39,7 +39,7 @@ function subject(field: Field): void {
   if (kind.is("User", "Group")) checkAmong(group, [RBAC]);
   if (!kind.is("ServiceAccount")) return;
   subdomain(field.get("name"));
-  forbidden(group, "A ServiceAccount has no API group.", "apiGroup: Unsupported value", kind);
+  forbidden(group, "The apiGroup of a ServiceAccount must be empty.", "apiGroup: Unsupported value", kind);
   if (field.enclosing("v1.ClusterRoleBinding"))
     required(field.get("namespace"), "In a ClusterRoleBinding, a ServiceAccount needs its namespace.");
 }

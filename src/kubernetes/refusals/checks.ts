@@ -120,7 +120,7 @@ export function positiveAmount(wording: string): Check {
 export function atMostItems(most: number, wording = `must have at most ${most} items`): Check {
   return (field) => {
     if (!Array.isArray(field.value) || field.value.length <= most) return;
-    const [problem, rule] = [`${field.name} has ${field.value.length} items`, `That list holds at most ${most}.`];
+    const [problem, rule] = [`${field.name} has ${field.value.length} items`, `That list can hold at most ${most}.`];
     field.refuse({ kind: "range", problem, rule, fix: "Remove some.", wording });
   };
 }

@@ -43,7 +43,7 @@ export function partName(noun: string): Check {
     field.refuse({
       kind: "syntax",
       problem: `${noun} name "${text}" is not valid`,
-      rule: `A ${noun}'s name is at most 63 lower-case letters, digits and hyphens.`,
+      rule: `A ${noun}'s name must be at most 63 lower-case letters, digits and hyphens.`,
       fix: `Use "${tidied(text, 63)}".`,
       wording: DNS_LABEL.wording(text),
     });
@@ -52,12 +52,12 @@ export function partName(noun: string): Check {
 
 const strictVariableName = form(
   (text) => /^[-._a-zA-Z][-.\w]*$/.test(text) && text !== "." && !text.startsWith(".."),
-  'Before Kubernetes 1.32, a variable\'s name holds only letters, digits, "_", "-" and ".", and starts with no digit.',
+  'Before Kubernetes 1.32, a variable\'s name can hold only letters, digits, "_", "-" and ".". It cannot start with a digit.',
   "a valid environment variable name must consist of",
 );
 const relaxedVariableName = form(
   (text) => /^[ -~]+$/.test(text) && !text.includes("="),
-  'A variable\'s name holds only printable ASCII characters, and no "=".',
+  'A variable\'s name can hold only printable ASCII characters, and no "=".',
   "a valid environment variable name must consist only of printable ASCII characters other than '='",
 );
 
@@ -67,7 +67,7 @@ function variableName(field: Field): void {
 
 function valueOrSource(variable: Field): void {
   if (variable.written("valueFrom") === undefined || !variable.get("value").isFilled) return;
-  const rule = "A variable has either a value or a valueFrom.";
+  const rule = "A variable cannot have both value and valueFrom.";
   const source = variable.get("valueFrom");
   const [problem, fix] = [`${variable.name} has both value and valueFrom`, "Remove one."];
   const wording = "may not be specified when `value` is not empty";
@@ -138,7 +138,7 @@ function mountOptions(mount: Field): void {
   if (subPath.isFilled)
     forbidden(
       mount.get("subPathExpr"),
-      "A mount has either a subPath or a subPathExpr.",
+      "A mount cannot have both subPath and subPathExpr.",
       "subPathExpr and subPath are mutually exclusive",
       subPath,
     );
@@ -157,7 +157,7 @@ function mountOptions(mount: Field): void {
   if (propagation.isNot(undefined, "None"))
     forbidden(
       recursive,
-      "It allows no propagation.",
+      "It needs mountPropagation to be None, or not set.",
       "may only be specified when mountPropagation is None or not specified",
       propagation,
     );
@@ -184,7 +184,7 @@ function probePurpose(probe: Field): void {
   if (probe.key === "readinessProbe")
     forbidden(
       probe.get("terminationGracePeriodSeconds"),
-      "A readiness probe stops nothing.",
+      "A readiness probe never stops the container, so it cannot have a grace period.",
       "must not be set for readinessProbes",
     );
   else if (successes.number > 1) outOfRange(successes, "1", "must be 1");
@@ -210,11 +210,12 @@ function roleInPod(container: Field): void {
   const isInit = container.parent?.key === "initContainers";
   if (container.reading.minor < OWN_RESTART_POLICIES) {
     if (isInit) checkAmong(policy, ["Always"]);
-    else forbidden(policy, "Only an init container has a restart policy.", "may not be set for non-init containers");
+    else
+      forbidden(policy, "Only an init container can have a restart policy.", "may not be set for non-init containers");
   }
   if (!isInit || !policy.isNot("Always")) return;
   for (const name of ["lifecycle", "livenessProbe", "readinessProbe", "startupProbe"]) {
-    const rule = "An init container has no probes or hooks, unless its restartPolicy is Always.";
+    const rule = "An init container cannot have probes or hooks, unless its restartPolicy is Always.";
     forbidden(container.get(name), rule, "may not be set for init containers", policy);
   }
 }
@@ -291,7 +292,7 @@ export const CONTAINER_CHECKS: TypeChecks = {
   "v1.HTTPHeader": members({
     name: form(
       (text) => /^[-A-Za-z0-9]+$/.test(text),
-      "A header's name holds only letters, digits and hyphens.",
+      "A header's name can hold only letters, digits and hyphens.",
       "a valid HTTP header must consist of",
     ),
   }),

@@ -28,7 +28,7 @@ function keysAndSize(root: Field, ...maps: Field[]): void {
   root.get("data").refuse({
     kind: "range",
     problem: `data has ${bytes} bytes`,
-    rule: "It holds at most 1 MiB.",
+    rule: "It can hold at most 1 MiB.",
     fix: "Split it into several objects, or keep the data in a volume.",
     wording: "Too long",
   });
@@ -70,7 +70,7 @@ function registryLogin(entry: Field): void {
   entry.refuse({
     kind: "syntax",
     problem: `key "${entry.key}" does not hold a JSON object`,
-    rule: "A Secret of this type holds a Docker configuration file, encoded at most once.",
+    rule: "A Secret of this type must hold a Docker configuration file. Do not encode it twice.",
     fix: 'Give it JSON such as {"auths": {"<registry>": {"auth": "<base64 of user:password>"}}}.',
     wording: "<secret contents redacted>",
   });

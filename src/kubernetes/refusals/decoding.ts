@@ -93,7 +93,7 @@ function wrongQuantity({ path }: SchemaProblem, value: Value): Refusal {
     kind: typeof value === "string" ? "syntax" : "type",
     path,
     problem: `${formatPath(path.slice(-3))} is ${typeof value === "string" ? toJson(value) : `a ${kindOf(value)}`}`,
-    rule: "A quantity is a number with an optional unit: m, k, M, G, T, or Ki, Mi, Gi, Ti.",
+    rule: "A quantity must be a number with an optional unit: m, k, M, G, T, or Ki, Mi, Gi, Ti.",
     fix: intended ? `Write "${intended}".` : 'Write an amount such as "250m" or "512Mi".',
     wording: hasKnownLetters ? "unable to parse quantity's suffix" : "quantities must match the regular expression",
   };
@@ -109,7 +109,7 @@ function wrongFormat(problem: SchemaProblem, value: Value): Refusal {
       kind: "syntax",
       path,
       problem: `${isData ? `key "${path[1]}"` : name} is not base64`,
-      rule: isData ? `The values under ${path[0]} are base64.` : "That field takes base64.",
+      rule: isData ? `The values under ${path[0]} must be base64.` : "That field takes base64.",
       fix: isData ? `Encode it, or move it to ${path[0] === "data" ? "stringData" : "data"}.` : "Encode it.",
       wording: "illegal base64 data",
     };

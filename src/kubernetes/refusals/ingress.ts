@@ -35,8 +35,8 @@ function host(field: Field): void {
   field.refuse({
     kind: "syntax",
     problem: `host "${text}" is not valid`,
-    rule: 'A host is a lower-case DNS name, which may start with "*.". It has no scheme or port, and is not an IP address.',
-    fix: "Write the bare host name in lower case.",
+    rule: 'A host must be a lower-case DNS name, which may start with "*.". It cannot have a scheme or a port, or be an IP address.',
+    fix: "Write only the host name, in lower case.",
     wording: isAddress ? "must be a DNS name, not an IP address" : wording,
   });
 }
@@ -47,7 +47,7 @@ function serviceName(field: Field): void {
   field.refuse({
     kind: "syntax",
     problem: `backend "${text}" cannot be a Service`,
-    rule: "A backend is the bare name of a Service in the Ingress's own namespace.",
+    rule: "A backend must be only the name of a Service in the Ingress's own namespace.",
     fix: "Use the Service's name.",
     wording: SERVICE_NAME.wording(text),
   });
@@ -67,7 +67,7 @@ function route(rule: Field): void {
     rule.refuse({
       kind: "required",
       problem,
-      rule: "Every path needs one.",
+      rule: "Every path needs a pathType.",
       fix,
       wording: "pathType must be specified",
     });
@@ -76,13 +76,19 @@ function route(rule: Field): void {
   if (path.isUnknown || (text === "" && !isLiteral)) return;
   if (!text.startsWith("/")) {
     const [problem, fix] = [`path "${text}" is not absolute`, `Use "/${text}".`];
-    path.refuse({ kind: "syntax", problem, rule: 'A path starts with "/".', fix, wording: "must be an absolute path" });
+    path.refuse({
+      kind: "syntax",
+      problem,
+      rule: 'A path must start with "/".',
+      fix,
+      wording: "must be an absolute path",
+    });
   } else if (isLiteral && /\/\/|\/\.\.?(\/|$)|%2f/i.test(text)) {
     path.refuse({
       kind: "syntax",
       problem: `path "${text}" is not valid`,
-      rule: `A ${type.text} path has no "//", ".", ".." or "%2F" in it.`,
-      fix: "Take that part out.",
+      rule: `A ${type.text} path cannot contain "//", ".", ".." or "%2F".`,
+      fix: "Remove that part.",
       wording: /\/\.\.?$/.test(text) ? "cannot end with" : "must not contain",
     });
   }
@@ -111,7 +117,7 @@ function ingress(root: Field): void {
 
 function classParameters(reference: Field): void {
   const [scope, namespace] = [reference.get("scope"), reference.get("namespace")];
-  const rule = "The parameters have a namespace if their scope is Namespace, and only then.";
+  const rule = "The parameters need a namespace if their scope is Namespace. Otherwise they cannot have one.";
   if (scope.is("Namespace")) required(namespace, rule, "`parameters.scope` is set to 'Namespace'");
   if (scope.is("Cluster")) forbidden(namespace, rule, "`parameters.scope` is set to 'Cluster'", scope);
 }

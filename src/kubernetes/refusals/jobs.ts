@@ -24,7 +24,7 @@ function restartPolicy(job: Field): void {
     policy.refuse({
       kind: "mismatch",
       problem: "pods have the restartPolicy Always",
-      rule: "That is the default, but the pods of a Job must be able to end.",
+      rule: "Always is the default, but the pods of a Job must be able to end.",
       fix: 'Set restartPolicy to "Never" or "OnFailure".',
       wording: 'values: "OnFailure", "Never"',
     });
@@ -73,7 +73,7 @@ function indexes(job: Field): void {
   if (failed.number > completions.number)
     mismatch(
       failed,
-      "No more indexes can fail than there are.",
+      "The number of failed indexes cannot be above completions.",
       "must be less than or equal to completions",
       completions,
     );
@@ -109,14 +109,15 @@ function schedule(field: Field): void {
     if (field.reading.minor < 29 || field.reading.old?.get("spec", "schedule").text?.includes("TZ")) return;
     malformed(
       field,
-      "A schedule holds no time zone.",
+      "A schedule cannot contain a time zone.",
       "cannot use TZ or CRON_TZ in schedule",
       "Move the zone to spec.timeZone.",
     );
     return;
   }
   const fault = scheduleFault(text);
-  const rule = "A schedule has five fields: minute (0-59), hour (0-23), day (1-31), month (1-12) and weekday (0-6).";
+  const rule =
+    "A schedule must have five fields: minute (0-59), hour (0-23), day (1-31), month (1-12) and weekday (0-6).";
   if (fault) malformed(field, rule, fault, 'Write it like "30 2 * * 1-5".');
 }
 
@@ -142,7 +143,7 @@ function timeZone(field: Field): void {
   field.refuse({
     kind: "syntax",
     problem: `timeZone is ${field.shown}`,
-    rule: "A time zone is a name from the IANA database, with its capitals.",
+    rule: "A time zone must be a name from the IANA database, with the same capital letters.",
     fix: `Use a name such as "${closest}".`,
     wording: "timeZone: Invalid value",
     assumption: mayBeNew ? "This assumes that the zone is not newer than this version of Node.js." : undefined,
@@ -154,9 +155,13 @@ function exitCodes(requirement: Field): void {
   for (const [index, code] of values.entries()) {
     const previous = values[index - 1];
     if (code.is(0) && requirement.get("operator").is("In"))
-      mismatch(code, "0 is no failure.", "must not be 0 for the In operator");
+      mismatch(
+        code,
+        "Exit code 0 means success, so the operator In cannot list it.",
+        "must not be 0 for the In operator",
+      );
     if (previous && previous.number > code.number)
-      mismatch(code, "Exit codes are listed from low to high.", "must be ordered", previous);
+      mismatch(code, "Exit codes must be listed from low to high.", "must be ordered", previous);
   }
   const [name, pod] = [requirement.get("containerName"), requirement.enclosing("v1.JobSpec")?.get("template", "spec")];
   const { text } = name;
@@ -169,7 +174,7 @@ function exitCodes(requirement: Field): void {
 
 function failureRule(rule: Field): void {
   const [codes, conditions, action] = [rule.get("onExitCodes"), rule.get("onPodConditions"), rule.get("action")];
-  const text = "A rule has either onExitCodes or onPodConditions.";
+  const text = "A rule needs exactly one of onExitCodes and onPodConditions.";
   if (codes.isSet)
     forbidden(conditions, text, "specifying both OnExitCodes and OnPodConditions is not supported", codes);
   if (codes.isAbsent) required(conditions, text, "specifying one of OnExitCodes and OnPodConditions is required");

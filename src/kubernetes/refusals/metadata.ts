@@ -29,7 +29,7 @@ function namespaceName(root: Field, { namespace, source }: KubeObject): void {
   root.get("metadata", "namespace").refuse({
     kind: "syntax",
     problem: `namespace "${namespace}" cannot exist`,
-    rule: "A namespace's name is at most 63 lower-case letters, digits and hyphens.",
+    rule: "A namespace's name must be at most 63 lower-case letters, digits and hyphens.",
     fix: "Name an existing namespace.",
     wording: `namespaces "${namespace}" not found`,
   });
@@ -49,7 +49,7 @@ function freeName(field: Field, name: string): void {
 function dnsNameRule(kind: string, longest: number, allowsDots: boolean, needsLetter: boolean): string {
   const characters = `lower-case letters, digits${allowsDots ? ", dots" : ""} and hyphens`;
   const start = needsLetter ? "a letter" : "a letter or digit";
-  return `A ${kind}'s name is at most ${longest} ${characters}. It starts with ${start} and ends with a letter or digit.`;
+  return `A ${kind}'s name must be at most ${longest} ${characters}. It must start with ${start} and end with a letter or digit.`;
 }
 
 function dnsName(field: Field, name: string, { kind, type, source }: KubeObject): void {
@@ -95,7 +95,7 @@ function annotationSize(root: Field, { body, source, owner }: KubeObject): void 
   (byCopy ? root : root.get("metadata", "annotations")).refuse({
     kind: "range",
     problem: "annotations are too long",
-    rule: `An object's annotations hold at most 256 KiB${byCopy ? ", and kubectl_manifest copies the whole object into one" : ""}.`,
+    rule: `An object's annotations can hold at most 256 KiB${byCopy ? ", and kubectl_manifest copies the whole object into one" : ""}.`,
     fix: byCopy ? "Set server_side_apply = true." : "Move the long text to a ConfigMap.",
     wording: "metadata.annotations: Too long",
   });
@@ -148,7 +148,7 @@ function finalizers(list: Field, { source }: KubeObject): void {
     const isBare =
       finalizer.text?.includes("/") === false && finalizer.isNot("kubernetes", "orphan", "foregroundDeletion");
     if (!isBare || !STRICT_FINALIZERS.has(groupOf(source.apiVersion))) continue;
-    const rule = 'A finalizer starts with a domain, as in "example.com/cleanup".';
+    const rule = 'A finalizer must start with a domain, as in "example.com/cleanup".';
     malformed(finalizer, rule, "name is neither a standard finalizer name nor is it fully qualified");
   }
 }

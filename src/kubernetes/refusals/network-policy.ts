@@ -18,7 +18,7 @@ import { CIDR, ipVersion, matches, portNumber, portNumberOrName } from "./syntax
 function portRange(range: Field): void {
   const [first, last] = [range.get("port"), range.get("endPort")];
   if (first.isAbsent || first.text !== undefined)
-    forbidden(last, "A range starts at a port number.", "may not be specified when `port` is", first);
+    forbidden(last, "endPort needs a port that is a number.", "may not be specified when `port` is", first);
   if (last.number < first.number)
     mismatch(last, "A range may not end before it starts.", "must be greater than or equal to `port`", first);
 }
@@ -29,7 +29,7 @@ function peer(field: Field): void {
   for (const name of ["podSelector", "namespaceSelector"])
     forbidden(
       field.get(name),
-      "An ipBlock is a peer of its own.",
+      "A peer with an ipBlock cannot also have a selector.",
       "may not specify both ipBlock and another peer",
       block,
     );
@@ -64,7 +64,7 @@ function exceptionsInside(block: Field): void {
     )
       mismatch(
         exception,
-        "An exception is a smaller range inside the cidr.",
+        "An exception must be a smaller range inside the cidr.",
         "must be a strict subset of `cidr`",
         block.get("cidr"),
       );

@@ -36,7 +36,12 @@ function containersTogether(pod: Field): void {
   for (const port of ports) {
     const [outer, inner] = [port.get("hostPort"), port.get("containerPort")];
     if (Math.abs(outer.number - inner.number) > 0)
-      mismatch(outer, "On the host's network, the two ports are the same.", "when `hostNetwork` is true", inner);
+      mismatch(
+        outer,
+        "On the host's network, hostPort and containerPort must be the same.",
+        "when `hostNetwork` is true",
+        inner,
+      );
   }
 }
 
@@ -52,7 +57,12 @@ function hostNamespaces(pod: Field): void {
   if (!hostUsers.is(false)) return;
   for (const field of ["hostNetwork", "hostPID", "hostIPC"].map((name) => pod.get(name))) {
     if (field.is(true))
-      mismatch(field, "A pod with its own users shares nothing with the host.", "Forbidden: when `", hostUsers);
+      mismatch(
+        field,
+        "A pod with hostUsers: false cannot use hostNetwork, hostPID or hostIPC.",
+        "Forbidden: when `",
+        hostUsers,
+      );
   }
 }
 
@@ -78,7 +88,7 @@ function searchDomain(domain: Field): void {
 function unpaddedImages(pod: Field): void {
   for (const image of ["containers", "initContainers"].flatMap((list) => pod.get("spec", list).each("image"))) {
     if (image.text && image.text !== image.text.trim())
-      malformed(image, "An image has no space at either end.", "must not have leading or trailing whitespace");
+      malformed(image, "An image cannot start or end with a space.", "must not have leading or trailing whitespace");
   }
 }
 
@@ -90,7 +100,11 @@ export const POD_CHECKS: TypeChecks = {
       activeDeadlineSeconds: between(1, 2 ** 31 - 1),
       dnsPolicy: ownNameServers,
       ephemeralContainers: (list) =>
-        forbidden(list, "They can only be added to a pod that is running.", "ephemeralContainers: Forbidden"),
+        forbidden(
+          list,
+          "Ephemeral containers can only be added to a pod that is running.",
+          "ephemeralContainers: Forbidden",
+        ),
       hostname: dnsLabel,
       nodeName: subdomain,
       nodeSelector: labels,

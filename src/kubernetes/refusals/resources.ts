@@ -56,7 +56,7 @@ function resourceName(amount: Field, standard: readonly string[], wording: strin
   amount.refuse({
     kind: "syntax",
     problem: `${amount.parent?.name} names the resource "${name}"`,
-    rule: 'A resource is one of Kubernetes\' own, or starts with a domain, as "nvidia.com/gpu" does.',
+    rule: 'A resource must be one of Kubernetes\' own, or start with a domain, as "nvidia.com/gpu" does.',
     fix: `Use a name such as "${nearName(name, standard) ?? standard[0]}".`,
     wording: isQualified(name) ? wording : QUALIFIED.wording(name),
   });
@@ -132,7 +132,7 @@ const POD_SCOPES = [...[...OPPOSITE_SCOPES].flat(), "PriorityClass", "CrossNames
 function quotaScopes(spec: Field, scopes: Field[]): void {
   for (const scope of scopes) {
     const opposite = scopes.find(({ text }) => text !== undefined && text === OPPOSITE_SCOPES.get(scope.text ?? ""));
-    if (opposite) mismatch(scope, "Those scopes exclude each other.", "conflicting scopes", opposite);
+    if (opposite) mismatch(scope, "Those scopes cannot be used together.", "conflicting scopes", opposite);
     if (!scope.is(...POD_SCOPES)) continue;
     const allowed = scope.is("BestEffort") ? ["pods"] : ["pods", ...COMPUTE];
     const other = spec
@@ -181,12 +181,7 @@ function limitAmounts(limit: Field, amount: Field): void {
   }
   for (const higher of ASCENDING.slice(place + 1).map((list) => limit.get(list, amount.key))) {
     if (excess(amount, higher) > 0)
-      mismatch(
-        amount,
-        "In a limit range, min, defaultRequest, default and max may only go up.",
-        "is greater than",
-        higher,
-      );
+      mismatch(amount, "A limit range needs min <= defaultRequest <= default <= max.", "is greater than", higher);
   }
 }
 
@@ -198,7 +193,12 @@ function limitRangeItem(limit: Field): void {
     for (const amount of limit.get(list).items) limitAmounts(limit, amount);
   for (const defaults of [limit.get("default"), limit.get("defaultRequest")]) {
     if (type.is("Pod") && defaults.isFilled)
-      forbidden(defaults, "Only containers have defaults.", "may not be specified when `type` is 'Pod'", type);
+      forbidden(
+        defaults,
+        "A limit of the type Pod cannot have defaults.",
+        "may not be specified when `type` is 'Pod'",
+        type,
+      );
   }
   if (type.is("PersistentVolumeClaim") && limit.get("min", "storage").isAbsent)
     required(

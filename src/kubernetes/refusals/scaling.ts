@@ -43,7 +43,7 @@ function replicaBounds(spec: Field): void {
   least.refuse({
     kind: "range",
     problem: "minReplicas is 0",
-    rule: "An autoscaler keeps at least one pod.",
+    rule: "An autoscaler must keep at least one pod.",
     fix: "Use 1 or more.",
     wording: "must be greater than or equal to 1",
     assumption: "This assumes that the feature gate HPAScaleToZero is off, as it is by default.",
@@ -74,7 +74,7 @@ function metricSource(metric: Field): void {
   const type = metric.get("type");
   const own = SOURCES.get(type.text ?? "");
   if (!own) return;
-  const rule = `A metric of type ${type.text} has only the field ${own}.`;
+  const rule = `A metric of type ${type.text} can have only the field ${own}.`;
   required(metric.get(own), rule, "must populate information for the given metric source");
   for (const other of SOURCES.values())
     if (other !== own) forbidden(metric.get(other), rule, "must populate the given metric source only", type);

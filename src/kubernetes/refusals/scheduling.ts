@@ -31,14 +31,14 @@ function toleration(field: Field): void {
   if (operator.is("Exists"))
     forbidden(
       value,
-      "The operator Exists takes no value.",
+      "The operator Exists cannot have a value.",
       "value must be empty when `operator` is 'Exists'",
       operator,
     );
   if (operator.is("Equal")) labelValue(value);
   if (effect.isNot("NoExecute")) {
     const wording = "effect must be 'NoExecute' when `tolerationSeconds` is set";
-    forbidden(field.get("tolerationSeconds"), "Only the effect NoExecute has a time.", wording, effect);
+    forbidden(field.get("tolerationSeconds"), "tolerationSeconds needs the effect NoExecute.", wording, effect);
   }
 }
 
@@ -70,7 +70,7 @@ function labelKeys(keys: Field): void {
   if (selector.isAbsent)
     forbidden(
       keys,
-      "The keys add to a labelSelector, so there must be one.",
+      "These keys need a labelSelector.",
       "must not be specified when labelSelector is not set",
       selector,
     );

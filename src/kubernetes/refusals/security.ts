@@ -19,7 +19,7 @@ const id = between(0, 2 ** 31 - 1);
 function escalation(context: Field): void {
   const allowed = context.get("allowPrivilegeEscalation");
   if (!allowed.is(false)) return;
-  const rule = "A container with those rights can always gain more.";
+  const rule = "A container with those rights cannot have allowPrivilegeEscalation: false.";
   const privileged = context.get("privileged");
   if (privileged.is(true))
     mismatch(privileged, rule, "cannot set `allowPrivilegeEscalation` to false and `privileged` to true", allowed);
@@ -42,14 +42,14 @@ function unmaskedProc(mount: Field): void {
 
 function localProfile(profile: Field): void {
   const [type, file] = [profile.get("type"), profile.get("localhostProfile")];
-  const rule = "A profile has a localhostProfile if its type is Localhost, and only then.";
+  const rule = "A profile needs a localhostProfile if its type is Localhost. Otherwise it cannot have one.";
   if (type.is("Localhost") && file.isAbsent) required(file, rule, "type is Localhost");
   if (type.is("RuntimeDefault", "Unconfined") && file.isSet) mismatch(file, rule, "can only be set when", type);
 }
 
 const sysctlName = form(
   (text) => text.length <= 253 && text.split(/[./]/).every((part) => /^[a-z0-9]([-_a-z0-9]*[a-z0-9])?$/.test(part)),
-  'A sysctl\'s name is lower-case words joined by "." or "/".',
+  'A sysctl\'s name must be lower-case words joined by "." or "/".',
   "must have at most 253 characters and match regex",
 );
 
@@ -58,7 +58,7 @@ function sysctlOfPod(name: Field): void {
   if (hostNetwork?.is(true) && /^net[./]/.test(name.text ?? ""))
     mismatch(
       name,
-      "A pod on the host's network may not change its settings.",
+      "A pod on the host's network may not set network sysctls.",
       "may not be specified when 'hostNetwork' is true",
       hostNetwork,
     );
@@ -115,7 +115,7 @@ function appArmorAnnotation(annotation: Field, pod: Field): void {
   if (annotation.text && !/^(runtime\/default$|unconfined$|localhost\/)/.test(annotation.text))
     malformed(
       annotation,
-      'A profile is "runtime/default", "unconfined" or "localhost/" and a name.',
+      'A profile must be "runtime/default", "unconfined" or "localhost/" and a name.',
       "invalid AppArmor profile name",
     );
 }
@@ -135,7 +135,7 @@ export function profileAnnotations(template: Field): void {
     )
       malformed(
         annotation,
-        'A profile is "runtime/default", "unconfined" or "localhost/" and a path.',
+        'A profile must be "runtime/default", "unconfined" or "localhost/" and a path.',
         "must be a valid seccomp profile",
       );
   }

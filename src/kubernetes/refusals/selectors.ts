@@ -8,7 +8,7 @@ export function operatorAndValues(expression: Field, wording = "be specified whe
   const [operator, values] = [expression.get("operator"), expression.get("values")];
   if (operator.is("In", "NotIn")) required(values, "In and NotIn need values.", wording);
   if (operator.is("Exists", "DoesNotExist")) {
-    forbidden(values, "Exists and DoesNotExist take no values.", wording, operator);
+    forbidden(values, "Exists and DoesNotExist cannot have values.", wording, operator);
   }
 }
 

@@ -72,7 +72,7 @@ function portNames(list: Field): void {
     name.refuse({
       kind: isRepeated ? "duplicate" : "syntax",
       problem: `port name "${name.text}" is ${isRepeated ? "used twice" : "not valid"}`,
-      rule: "Each port of a Service has its own name of lower-case letters, digits and hyphens.",
+      rule: "Each port of a Service must have a different name, made of lower-case letters, digits and hyphens.",
       fix: "Rename the port.",
       wording: isRepeated ? "Duplicate value" : DNS_LABEL.wording(name.text),
     });
@@ -130,7 +130,12 @@ function fitsType(spec: Field): void {
     );
   if (!type.is("ClusterIP")) return;
   for (const nodePort of spec.get("ports").each("nodePort"))
-    onlyFor(nodePort, "A ClusterIP Service has no node ports.", "may not be used when `type` is 'ClusterIP'", type);
+    onlyFor(
+      nodePort,
+      "A ClusterIP Service cannot have node ports.",
+      "may not be used when `type` is 'ClusterIP'",
+      type,
+    );
 }
 
 function externalName(spec: Field): void {
@@ -138,12 +143,12 @@ function externalName(spec: Field): void {
   if (!type.is("ExternalName")) return;
   required(name, "An ExternalName Service needs it.");
   if (name.text && !isSubdomain(name.text.replace(/\.$/, "")))
-    malformed(name, "That is a bare host name in lower case.", SUBDOMAIN.wording(name.text));
+    malformed(name, "That field takes only a host name in lower case.", SUBDOMAIN.wording(name.text));
   if (spec.reading.old) return;
   for (const member of ["clusterIP", "clusterIPs", "ipFamilies", "ipFamilyPolicy"])
     forbidden(
       spec.get(member),
-      "An ExternalName Service has no address.",
+      "An ExternalName Service cannot have IP settings.",
       "may not be set for ExternalName services",
       type,
     );

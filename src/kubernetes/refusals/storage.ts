@@ -48,7 +48,7 @@ function dataSource(source: Field): void {
   if (source.get("apiGroup").isEmpty && kind.isFilled && kind.isNot("PersistentVolumeClaim"))
     mismatch(
       kind,
-      "Any source but a claim needs its apiGroup.",
+      "A source needs its apiGroup, unless it is a PersistentVolumeClaim.",
       "must be 'PersistentVolumeClaim' when referencing the default apiGroup",
       source.get("apiGroup"),
     );
@@ -67,7 +67,7 @@ function volumeSource(spec: Field): void {
     );
   for (const amount of spec.get("capacity").items) {
     if (amount.key !== "storage")
-      forbidden(amount, "A volume's only capacity is storage.", "spec.capacity: Unsupported value");
+      forbidden(amount, "A volume's capacity can have only the key storage.", "spec.capacity: Unsupported value");
   }
 }
 

@@ -71,7 +71,7 @@ function unlessTooLong(text: string, longest: number, wording: string): string {
 
 export const DNS_LABEL: Syntax = {
   test: isLabel,
-  rule: "That name is at most 63 lower-case letters, digits and hyphens, with no hyphen at either end.",
+  rule: "That name must be at most 63 lower-case letters, digits and hyphens, with no hyphen at either end.",
   wording: (text) =>
     unlessTooLong(text, 63, isSubdomain(text) ? "must not contain dots" : "a lowercase RFC 1123 label must consist of"),
   suggest: (text) => tidied(text, 63),
@@ -79,7 +79,7 @@ export const DNS_LABEL: Syntax = {
 
 export const SUBDOMAIN: Syntax = {
   test: isSubdomain,
-  rule: "That name is at most 253 lower-case letters, digits, hyphens and dots, with a letter or digit at each end.",
+  rule: "That name must be at most 253 lower-case letters, digits, hyphens and dots, with a letter or digit at each end.",
   wording: (text) => unlessTooLong(text, 253, "a lowercase RFC 1123 subdomain must consist of"),
   suggest: (text) => tidied(text, 253),
 };
@@ -96,7 +96,7 @@ export function isServiceName(name: string, minor: number): boolean {
 
 export const QUALIFIED: Syntax = {
   test: isQualified,
-  rule: 'A key is an optional lower-case domain and "/", then at most 63 letters, digits, "-", "_" and ".", with a letter or digit at each end.',
+  rule: 'A key must be at most 63 letters, digits, "-", "_" and ".", with a letter or digit at each end. It may have a lower-case prefix such as "example.com/".',
   wording(text) {
     const [name = "", prefix, extra] = text.split("/").reverse();
     if (extra !== undefined) return "a qualified name must consist of";
@@ -107,13 +107,13 @@ export const QUALIFIED: Syntax = {
 
 export const LABEL_VALUE: Syntax = {
   test: isLabelValue,
-  rule: 'A label\'s value is at most 63 letters, digits, "-", "_" and ".", with a letter or digit at each end.',
+  rule: 'A label\'s value must be at most 63 letters, digits, "-", "_" and ".", with a letter or digit at each end.',
   wording: (text) => unlessTooLong(text, 63, "a valid label must be an empty string or consist of"),
 };
 
 export const DATA_KEY: Syntax = {
   test: isDataKey,
-  rule: 'A data key holds only letters, digits, "-", "_" and ".".',
+  rule: 'A data key can hold only letters, digits, "-", "_" and ".".',
   wording: (text) =>
     unlessTooLong(text, 253, /^[-\w.]+$/.test(text) ? "must not" : "a valid config key must consist of"),
 };
@@ -150,13 +150,13 @@ export const CIDR: Syntax = {
 
 export const noParentSteps: Check = form(
   (text) => !text.split("/").includes(".."),
-  'That path has no ".." in it.',
+  'That path cannot contain "..".',
   "must not contain '..'",
 );
 
 export const relativePath: Check = matches({
   test: (text) => !text.startsWith("/") && !text.split("/").includes(".."),
-  rule: 'That path is relative, and has no ".." in it.',
+  rule: 'That path must be relative, and cannot contain "..".',
   wording: (text) => (text.startsWith("/") ? "must be a relative path" : "must not contain '..'"),
   suggest: (text) => text.replace(/^\/+/, ""),
 });
@@ -178,7 +178,7 @@ export function portName(field: Field): void {
   field.refuse({
     kind: "syntax",
     problem: `port name "${text}" is not valid`,
-    rule: "A container port's name is at most 15 lower-case letters, digits and single hyphens, with at least one letter.",
+    rule: "A container port's name must be at most 15 lower-case letters, digits and single hyphens, with at least one letter.",
     fix: /^\d+$/.test(text) ? "Write the number without quotes." : "Use a shorter, plainer name.",
     wording,
   });

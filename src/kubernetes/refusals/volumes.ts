@@ -39,7 +39,7 @@ function fileMode(mode: Field): void {
 
 const filePath = all(
   relativePath,
-  form((text) => !text.startsWith(".."), 'That path does not start with "..".', "must not start with '..'"),
+  form((text) => !text.startsWith(".."), 'That path cannot start with "..".', "must not start with '..'"),
 );
 
 function distinctFiles(sources: Field): void {
@@ -52,7 +52,7 @@ function distinctFiles(sources: Field): void {
 
 export const driverName: Check = form(
   (text) => text.length <= 63 && isSubdomain(text.toLowerCase()),
-  "A driver's name is at most 63 letters, digits, hyphens and dots.",
+  "A driver's name must be at most 63 letters, digits, hyphens and dots.",
   "Invalid value",
 );
 
@@ -79,7 +79,7 @@ export const VOLUME_CHECKS: TypeChecks = {
     expirationSeconds: between(600, 2 ** 32, "may not specify a duration"),
   }),
   "v1.NFSVolumeSource": members({
-    path: form((text) => text.startsWith("/"), 'That path starts with "/".', "must be an absolute path"),
+    path: form((text) => text.startsWith("/"), 'That path must start with "/".', "must be an absolute path"),
   }),
   "v1.CSIVolumeSource": members({
     driver: driverName,

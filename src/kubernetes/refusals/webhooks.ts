@@ -18,20 +18,20 @@ import { form, isLabel, isSubdomain, portNumber, qualified } from "./syntax.js";
 
 const webhookName = form(
   (text) => isSubdomain(text) && text.split(".").length >= 3,
-  'A webhook\'s name is a domain of at least three parts, such as "pods.example.com".',
+  'A webhook\'s name must be a domain of at least three parts, such as "pods.example.com".',
   "name: Invalid value",
 );
 
 const url = form(
   // Go's parser ignores a "?" or "#" with nothing after it.
   (text) => /^https:\/\/[^/@?#]+(\/[^?#]*)?\??#?$/i.test(text),
-  'A webhook\'s URL starts with "https://", and has no user, query or fragment.',
+  'A webhook\'s URL must start with "https://", and cannot have a user, query or fragment.',
   "url: Invalid value",
 );
 
 const servicePath = form(
   (text) => text === "/" || (text.startsWith("/") && text.slice(1).replace(/\/$/, "").split("/").every(isSubdomain)),
-  'That path starts with "/", and each part of it is lower-case letters, digits, hyphens and dots.',
+  'That path must start with "/". Each part can hold only lower-case letters, digits, hyphens and dots.',
   "path: Invalid value",
 );
 
@@ -39,17 +39,22 @@ function reviewVersions(list: Field): void {
   const versions = list.items;
   for (const version of versions) {
     if (version.text !== undefined && !(isLabel(version.text) && /^[a-z]/.test(version.text)))
-      malformed(version, 'A version is a name such as "v1".', "a DNS-1035 label must consist of");
+      malformed(version, 'A version must be a name such as "v1".', "a DNS-1035 label must consist of");
   }
   const [first] = versions;
   if (first && versions.every((version) => version.isNot("v1", "v1beta1")))
-    malformed(first, "The server speaks only v1 and v1beta1.", "must include at least one of v1, v1beta1", 'Add "v1".');
+    malformed(
+      first,
+      "The server supports only v1 and v1beta1.",
+      "must include at least one of v1, v1beta1",
+      'Add "v1".',
+    );
 }
 
 function wildcardAlone(list: Field): void {
   const wildcard = list.items.find((item) => item.is("*"));
   if (wildcard && list.items.length > 1)
-    mismatch(wildcard, '"*" stands alone in this list.', "if '*' is present, must not specify other");
+    mismatch(wildcard, '"*" must be the only item in this list.', "if '*' is present, must not specify other");
 }
 
 function notBlank(item: Field): void {
@@ -60,7 +65,11 @@ function resourceWildcards(list: Field): void {
   const { items } = list;
   const everything = items.find((item) => item.is("*/*"));
   if (everything && items.length > 1)
-    mismatch(everything, '"*/*" stands alone in this list.', "if '*/*' is present, must not specify other resources");
+    mismatch(
+      everything,
+      '"*/*" must be the only item in this list.',
+      "if '*/*' is present, must not specify other resources",
+    );
   // Of the resources with no subresource, the server compares only the last with "*".
   const last = items.findLast((item) => !item.text?.includes("/"));
   if (last?.isNot("*") && items.some((item) => item.is("*")))
@@ -89,7 +98,7 @@ function apiServiceName(service: Field): void {
   if (name.text && version.text && group.text && name.text !== `${version.text}.${group.text}`)
     mismatch(
       name,
-      "An APIService is named after its version and group.",
+      "An APIService must be named after its version and group.",
       'must be `spec.version+"."+spec.group`',
       version,
       group,

@@ -19,8 +19,12 @@ function runsForever(spec: Field): void {
   const pod = spec.get("template", "spec");
   const policy = pod.get("restartPolicy");
   if (policy.is("Never", "OnFailure"))
-    mismatch(policy, "The pods of this kind always restart.", 'supported values: "Always"');
-  forbidden(pod.get("activeDeadlineSeconds"), "The pods of this kind have no deadline.", "activeDeadlineSeconds in");
+    mismatch(policy, "The pods of this kind must have the restartPolicy Always.", 'supported values: "Always"');
+  forbidden(
+    pod.get("activeDeadlineSeconds"),
+    "The pods of this kind cannot have a deadline.",
+    "activeDeadlineSeconds in",
+  );
 }
 
 function selectsSomething(spec: Field): void {
@@ -48,7 +52,7 @@ function deploymentStrategy(strategy: Field): void {
   if (type.is("Recreate"))
     forbidden(
       strategy.get("rollingUpdate"),
-      "The strategy Recreate has no rolling update.",
+      "The strategy Recreate cannot have rollingUpdate.",
       "may not be specified when strategy `type` is 'Recreate'",
       type,
     );
@@ -70,7 +74,7 @@ function daemonSetStrategy(strategy: Field): void {
   if (countOrPercentOf(unavailable) > 0 && countOrPercentOf(surge) > 0)
     mismatch(
       surge,
-      "A DaemonSet that surges needs maxUnavailable: 0.",
+      "A DaemonSet with maxSurge above 0 needs maxUnavailable: 0.",
       "may not be set when maxUnavailable is non-zero",
       unavailable,
     );
@@ -81,7 +85,7 @@ const ONLY_ROLLING = "only allowed for updateStrategy 'RollingUpdate'";
 function statefulSetStrategy(strategy: Field): void {
   const [type, update] = [strategy.get("type"), strategy.get("rollingUpdate")];
   if (!type.is("OnDelete")) return;
-  forbidden(update, "The strategy OnDelete has no rolling update.", ONLY_ROLLING, type);
+  forbidden(update, "The strategy OnDelete cannot have rollingUpdate.", ONLY_ROLLING, type);
   // With no type, the server added a rollingUpdate of its own, and a patch that does not name it leaves it there.
   const old = strategy.reading.old?.get("spec", "updateStrategy");
   const hadDefault = old && !old.isUnknown && !old.written("type") && old.get("rollingUpdate").isAbsent;
@@ -89,7 +93,7 @@ function statefulSetStrategy(strategy: Field): void {
   type.refuse({
     kind: "mismatch",
     problem: "updateStrategy.type becomes OnDelete while the server's default rollingUpdate stays",
-    rule: "The strategy OnDelete has no rolling update, and the update does not remove the one that the server added.",
+    rule: "The strategy OnDelete cannot have rollingUpdate, and this update does not remove the one that the server added.",
     fix: "Set updateStrategy.rollingUpdate to null too.",
     wording: ONLY_ROLLING,
   });

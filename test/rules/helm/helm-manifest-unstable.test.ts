@@ -43,5 +43,5 @@ testRule("helm-manifest-unstable", [
     options: CHARTS,
   },
   { name: "a random value in a hook", changes, files: chart(hook), options: CHARTS },
-  { name: "no chart", changes, options: CHARTS, unchecked: ["Whether its chart renders the same each time"] },
+  { name: "no chart", changes, options: CHARTS, unchecked: ["needs a chart that renders the same each time"] },
 ]);

@@ -98,7 +98,7 @@ testRule("helm-render-failure", [
     changes: installs({}),
     files: configMapChart('uid: {{ (lookup "v1" "Namespace" "" "default").metadata.uid }}'),
     options: CHARTS,
-    unchecked: ["real install may not"],
+    unchecked: ["real install may succeed"],
   },
   {
     name: "what stays in doubt is one entry",

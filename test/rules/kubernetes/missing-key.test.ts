@@ -54,12 +54,12 @@ testRule("missing-key", [
   {
     name: "data that is not known until apply",
     changes: [...reader(), settings(UNKNOWN)],
-    unchecked: ['Whether ConfigMap "shop/settings" will have the key "url" is not known'],
+    unchecked: ['not known whether ConfigMap "shop/settings" will have the key "url"'],
   },
   {
     name: "an empty placeholder",
     changes: [...reader(), settings(null)],
-    unchecked: ['Whether ConfigMap "shop/settings" will have the key "url" is not known'],
+    unchecked: ['not known whether ConfigMap "shop/settings" will have the key "url"'],
   },
   {
     name: "a controller fills it",
@@ -67,6 +67,6 @@ testRule("missing-key", [
       ...reader(),
       settings({ uri: "a" }, { annotations: { "replicator.v1.mittwald.de/replicate-from": "default/settings" } }),
     ],
-    unchecked: ['Whether ConfigMap "shop/settings" will have the key "url" is not known'],
+    unchecked: ['not known whether ConfigMap "shop/settings" will have the key "url"'],
   },
 ]);

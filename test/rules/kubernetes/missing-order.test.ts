@@ -61,7 +61,7 @@ testRule("missing-order", [
     name: "the same with no sources",
     recorded: "kubernetes-clean-order-local-and-dynamic",
     options: { source: false },
-    unchecked: ['Whether it waits for namespace "crm"', 'Whether it waits for namespace "crm"'],
+    unchecked: ['whether it waits for namespace "crm"', 'whether it waits for namespace "crm"'],
   },
 ]);
 
