@@ -30,7 +30,9 @@ import { helmValuesYaml } from "./helm/helm-values-yaml.js";
 import { albAnnotation } from "./kubernetes/alb-annotation.js";
 import { albTargetType } from "./kubernetes/alb-target-type.js";
 import { backendPort } from "./kubernetes/backend-port.js";
+import { droppedValue } from "./kubernetes/dropped-value.js";
 import { dryRunRefused } from "./kubernetes/dry-run-refused.js";
+import { embeddedDocument } from "./kubernetes/embedded-document.js";
 import { execApiVersion } from "./kubernetes/exec-api-version.js";
 import { existingObject } from "./kubernetes/existing-object.js";
 import { fieldConflict } from "./kubernetes/field-conflict.js";
@@ -62,6 +64,7 @@ import { sharedFieldManager } from "./kubernetes/shared-field-manager.js";
 import { twoOwners } from "./kubernetes/two-owners.js";
 import { unconfiguredProvider } from "./kubernetes/unconfigured-provider.js";
 import { unknownField } from "./kubernetes/unknown-field.js";
+import { unusableConnection } from "./kubernetes/unusable-connection.js";
 import { wrongNamespace } from "./kubernetes/wrong-namespace.js";
 import { checkFailed } from "./terraform/check-failed.js";
 import { dataLoss } from "./terraform/data-loss.js";
@@ -107,7 +110,9 @@ const RULES_BY_FOLDER: Readonly<Record<string, readonly Rule[]>> = {
     albAnnotation,
     albTargetType,
     backendPort,
+    droppedValue,
     dryRunRefused,
+    embeddedDocument,
     execApiVersion,
     existingObject,
     fieldConflict,
@@ -136,6 +141,7 @@ const RULES_BY_FOLDER: Readonly<Record<string, readonly Rule[]>> = {
     twoOwners,
     unconfiguredProvider,
     unknownField,
+    unusableConnection,
     wrongNamespace,
   ],
   terraform: [

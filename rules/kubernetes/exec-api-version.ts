@@ -1,7 +1,7 @@
 import type { Provider } from "../../src/graph/providers.js";
 import { defineRule, severityIf, willIf } from "../../src/model/rule.js";
 import { at, type Path, textAt } from "../../src/value/value.js";
-import { clusterProviders, hasConnected } from "../shared/provider-users.js";
+import { clusterProviders, hasConnected, pathInBlock } from "../shared/provider-users.js";
 
 const GROUP = "client.authentication.k8s.io";
 const SUPPORTED = [`${GROUP}/v1beta1`, `${GROUP}/v1`];
@@ -11,12 +11,6 @@ const REMOVED = `${GROUP}/v1alpha1`;
 /** `exec` is a block, except from version 3 of the Helm provider, where it is an object. */
 function versionPath({ settings }: Provider): Path {
   return Array.isArray(at(settings, "exec")) ? ["exec", 0, "api_version"] : ["exec", "api_version"];
-}
-
-function pathInBlock(provider: Provider): Path {
-  if (provider.name !== "helm") return versionPath(provider);
-  const isObject = provider.declaration?.argument("kubernetes") !== undefined;
-  return [...(isObject ? ["kubernetes"] : ["kubernetes", 0]), ...versionPath(provider)];
 }
 
 export const execApiVersion = defineRule({
@@ -34,7 +28,7 @@ export const execApiVersion = defineRule({
       yield {
         severity: severityIf(certain),
         title: `The ${provider.name} provider ${willIf(certain)} refuse the credential API "${version}"`,
-        at: { address: provider.declaration.address, path: pathInBlock(provider) },
+        at: { address: provider.declaration.address, path: pathInBlock(provider, ...versionPath(provider)) },
         why: `${certain ? "There is no such API" : "Providers have not had that API since 2022"}. The client says "exec plugin: invalid apiVersion".`,
         fix: {
           text: "Name the API that your credential command prints, which is usually:",

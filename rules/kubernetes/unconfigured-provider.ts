@@ -1,13 +1,17 @@
 import { hasSettings, type Provider } from "../../src/graph/providers.js";
-import { defineRule, type Model } from "../../src/model/rule.js";
+import { connectionFaultOf } from "../../src/kubernetes/connection/faults.js";
+import { defineRule, type Finding, type Model } from "../../src/model/rule.js";
 import { at, isBlank } from "../../src/value/value.js";
-import { clusterProviders, hasConnected } from "../shared/provider-users.js";
+import { clusterProviders, settingPointer, type UntriedProvider, untriedProviders } from "../shared/provider-users.js";
 
-/** The settings that say which cluster a provider reaches. */
-const ADDRESS_SETTINGS = ["host", "config_path", "config_paths", "config_context"];
+type Explanation = Pick<Finding, "at" | "related" | "why" | "fix">;
 
-function hasAddress({ settings }: Provider): boolean {
-  return ADDRESS_SETTINGS.some((name) => !isBlank(at(settings, name)));
+/** The settings that say which cluster a provider reaches. A context does so only with a kubeconfig. */
+const SERVER_SETTINGS = ["host", "config_path", "config_paths"];
+const ADDRESS_SETTINGS = [...SERVER_SETTINGS, "config_context"];
+
+function hasAny({ settings }: Provider, names: readonly string[]): boolean {
+  return names.some((name) => !isBlank(at(settings, name)));
 }
 
 function isUnconfigured({ graph }: Model, { name, alias, declaration }: Provider): boolean {
@@ -18,28 +22,58 @@ function isUnconfigured({ graph }: Model, { name, alias, declaration }: Provider
     .some((each) => each.name.split(".")[1] === name && each !== declaration && hasSettings(each));
 }
 
+function besideSibling({ provider, first }: UntriedProvider, sibling: Provider): Explanation {
+  return {
+    at: { address: first.address },
+    related: sibling.declaration && [{ address: sibling.declaration.address, label: "is configured" }],
+    why: `Only the ${sibling.name} provider is configured, and providers share no settings. Unless KUBE_* variables name the cluster, ${provider.name} connects to localhost or another cluster.`,
+    fix: { text: `Give provider "${provider.name}" the same address and credentials as provider "${sibling.name}".` },
+  };
+}
+
+function withEmptyPath({ provider, first }: UntriedProvider): Explanation | undefined {
+  if (at(provider.settings, "config_path") !== "" || hasAny(provider, SERVER_SETTINGS)) return undefined;
+  return {
+    at: settingPointer(provider, "config_path", first),
+    why: "It has no host, and its config_path is empty, which also turns off KUBE_CONFIG_PATH. This assumes that the apply runs outside the cluster, without KUBE_HOST or KUBE_CONFIG_PATHS.",
+    fix: { text: "Give config_path the path of a kubeconfig. To leave it to KUBE_CONFIG_PATH, make it null." },
+  };
+}
+
+function onThisMachine(model: Model, { provider, users, first }: UntriedProvider): Explanation | undefined {
+  if (connectionFaultOf(model, provider, users)?.fault.kind !== "no-cluster") return undefined;
+  return {
+    at: settingPointer(provider, "config_path", first),
+    why: "Its settings and the KUBE_* variables of this run lead to no server. This assumes that the apply has the same files and variables, and runs outside the cluster.",
+    fix: {
+      text: "Set host, or set config_path to a kubeconfig that has a current context. The kubernetes and helm providers read neither KUBECONFIG nor ~/.kube/config by themselves.",
+    },
+  };
+}
+
+function explain(model: Model, untried: UntriedProvider, sibling: Provider | undefined): Explanation | undefined {
+  const { provider, first } = untried;
+  if (sibling && isUnconfigured(model, provider)) return besideSibling(untried, sibling);
+  if (model.clusters.of(first)?.live?.diagnosisOf(first).state === "usable") return undefined;
+  return withEmptyPath(untried) ?? onThisMachine(model, untried);
+}
+
 export const unconfiguredProvider = defineRule({
   id: "unconfigured-provider",
-  summary: "One provider of a cluster is configured, and another is not.",
+  summary: "A provider's settings name no cluster.",
   severity: "warning",
   impact: "apply",
 
   *check(model) {
-    const providers = clusterProviders(model);
-    const sibling = [...providers.keys()].find((each) => !each.alias && hasAddress(each));
-    if (!sibling) return;
-    for (const [provider, resources] of providers) {
-      const first = resources.find(({ action }) => action === "create");
-      if (!first || !isUnconfigured(model, provider) || hasConnected(model, resources)) continue;
+    const sibling = [...clusterProviders(model).keys()].find((each) => !each.alias && hasAny(each, ADDRESS_SETTINGS));
+    for (const untried of untriedProviders(model)) {
+      const { provider, first } = untried;
+      const explanation = explain(model, untried, sibling);
+      if (!explanation) continue;
       yield {
+        ...explanation,
         title: `The ${provider.name} provider will probably not reach the cluster of ${first.address}`,
         address: first.address,
-        at: { address: first.address },
-        related: sibling.declaration && [{ address: sibling.declaration.address, label: "is configured" }],
-        why: `Only the ${sibling.name} provider is configured, and providers share no settings. Unless KUBE_* variables name the cluster, ${provider.name} connects to localhost or another cluster.`,
-        fix: {
-          text: `Give provider "${provider.name}" the same address and credentials as provider "${sibling.name}".`,
-        },
         key: provider.name,
       };
     }

@@ -42,6 +42,17 @@ export interface Reached {
 
 export type Contact = Reached | Unanswered;
 
+/** Why a provider's settings lead to no cluster. It holds nothing that was read from a kubeconfig. */
+export type ConnectionFault =
+  | { readonly kind: "no-cluster" }
+  | { readonly kind: "missing-file"; readonly file: string }
+  /** `problem` is a clause, such as "it is encoded in base64". */
+  | { readonly kind: "unreadable-file"; readonly file: string; readonly problem: string }
+  | { readonly kind: "missing-context"; readonly context: string };
+
+export type Diagnosis =
+  { readonly state: "usable" | "undecided" } | { readonly state: "faulty"; readonly fault: ConnectionFault };
+
 /** What Helm has recorded of a release. */
 export interface History {
   /** Of the last revision. */
@@ -101,6 +112,8 @@ export interface UnmetNeed {
 export interface Evidence {
   /** A resource whose provider was not reached has no answers, even if another provider of its cluster was. */
   contactOf(resource: Resource): Contact;
+  /** What the settings of a resource's provider come to, with the variables and files of this machine. */
+  diagnosisOf(resource: Resource): Diagnosis;
   /** By the name that each release has before the apply. */
   readonly installed: ReadonlyMap<Resource, Lookup<History>>;
   /** By the name that each created or updated release has after the apply. */
@@ -109,6 +122,8 @@ export interface Evidence {
   readonly lacks: readonly UnmetNeed[];
   /** The installed CRD of each custom kind that the apply sends, by `Kind.group`. */
   readonly definitions: ReadonlyMap<string, Value>;
+  /** Whether it has a default StorageClass, or this plan gives it one. Absent if nothing needs that, or it is not known. */
+  readonly hasDefaultClass?: boolean;
   /** The policies, webhooks and quotas that this plan brings in, and that no dry run could meet. */
   readonly newControls: readonly KubeObject[];
 }

@@ -22,7 +22,7 @@ export function targetOf({ type }: Resource, attributes: Value): string | undefi
   return isUnknown(namespace) ? undefined : `${kind} "${textAt(namespace) ?? "default"}/${name}"`;
 }
 
-function namespaceOf({ after }: Resource): Name {
+export function namespaceOf({ after }: Resource): Name {
   const namespace = at(after, "metadata", 0, "namespace");
   return isUnknown(namespace) ? namespace : (textAt(namespace) ?? "default");
 }

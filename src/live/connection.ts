@@ -3,8 +3,10 @@ import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, resolve } from "node:path";
 import { type Cluster, KubeConfig, type User } from "@kubernetes/client-node";
-import { type Unanswered, unanswered } from "../kubernetes/evidence.js";
-import { type Exec, isTrue, NAME_A_CONTEXT, type Settings } from "./settings.js";
+import { syntaxFault } from "../kubernetes/connection/kubeconfig.js";
+import { type Exec, isTrue, NAME_A_CONTEXT, type Settings } from "../kubernetes/connection/settings.js";
+import { type ConnectionFault, type Unanswered, unanswered } from "../kubernetes/evidence.js";
+import { readText } from "../source/files.js";
 
 export interface Connection {
   readonly state: "resolved";
@@ -12,6 +14,11 @@ export interface Connection {
   readonly user: User;
   /** The folder that Terraform ran in, where an `exec` command runs too. */
   readonly root: string;
+}
+
+export interface Unconnected extends Unanswered {
+  /** Absent where the provider may do better than we can. */
+  readonly fault?: ConnectionFault;
 }
 
 type Entries = Pick<KubeConfig, "clusters" | "users" | "contexts" | "currentContext">;
@@ -22,21 +29,28 @@ function withCommandFrom(folder: string, user: User): User {
   return exec?.command?.includes("/") ? { ...user, exec: { ...exec, command: resolve(folder, exec.command) } } : user;
 }
 
-function readFiles(files: readonly string[], root: string): Entries | Unanswered {
+function readFiles(files: readonly string[], root: string): Entries | Unconnected {
   const all: Entries = { clusters: [], users: [], contexts: [], currentContext: "" };
   for (const file of files) {
     const path = resolve(root, file.replace(/^~(?=$|[/\\])/, homedir));
     if (!existsSync(path)) {
       if (files.length > 1) continue;
-      return unanswered(`its kubeconfig "${file}" does not exist`, NAME_A_CONTEXT);
+      return {
+        ...unanswered(`its kubeconfig "${file}" does not exist`, NAME_A_CONTEXT),
+        fault: { kind: "missing-file", file },
+      };
     }
     const config = new KubeConfig();
     try {
       config.loadFromFile(path, { onInvalidEntry: "filter" });
     } catch (error) {
       // A parser's message quotes the file, which holds credentials.
-      const { code = "it is not a kubeconfig in YAML" } = error as NodeJS.ErrnoException;
-      return unanswered(`its kubeconfig "${file}" cannot be read (${code})`);
+      const { code } = error as NodeJS.ErrnoException;
+      const fault = code ? undefined : syntaxFault(file, readText(path) ?? "");
+      return {
+        ...unanswered(`its kubeconfig "${file}" cannot be read (${code ?? "it is not a kubeconfig in YAML"})`),
+        fault,
+      };
     }
     all.clusters.push(...config.clusters);
     all.users.push(...config.users.map((user) => withCommandFrom(dirname(path), user)));
@@ -82,16 +96,20 @@ function userOf(settings: Settings, stored: User | undefined): User {
   return { ...stored, ...Object.fromEntries(Object.entries(given).filter(([, value]) => value)), name: "user" };
 }
 
-export function connectionOf(settings: Settings, root: string): Connection | Unanswered {
+export function connectionOf(settings: Settings, root: string): Connection | Unconnected {
   const entries = readFiles(settings.files, root);
   if ("reason" in entries) return entries;
   const wanted = settings.files.length > 0 ? settings.config_context : undefined;
   const context = entries.contexts.find(({ name }) => name === (wanted ?? entries.currentContext));
-  if (wanted && !context) return unanswered(`its kubeconfig has no context "${wanted}"`);
+  if (wanted && !context)
+    return {
+      ...unanswered(`its kubeconfig has no context "${wanted}"`),
+      fault: { kind: "missing-context", context: wanted },
+    };
   const cluster = entries.clusters.find(({ name }) => name === (settings.config_context_cluster ?? context?.cluster));
   const user = entries.users.find(({ name }) => name === (settings.config_context_auth_info ?? context?.user));
   const server = serverOf(settings) ?? cluster?.server;
-  if (!server) return unanswered("its settings name no cluster", NAME_A_CONTEXT);
+  if (!server) return { ...unanswered("its settings name no cluster", NAME_A_CONTEXT), fault: { kind: "no-cluster" } };
   if (!/^https?:/.test(server) || !URL.canParse(server)) return unanswered("its host is not an HTTP or HTTPS address");
   return {
     state: "resolved",

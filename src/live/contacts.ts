@@ -4,7 +4,15 @@ import { isClusterType } from "../catalog/index.js";
 import type { Graph } from "../graph/graph.js";
 import type { Provider, Providers } from "../graph/providers.js";
 import type { Releases } from "../helm/release.js";
-import { type Unanswered, unanswered } from "../kubernetes/evidence.js";
+import {
+  type Environment,
+  type Flavour,
+  flavourOf,
+  NAME_A_CONTEXT,
+  settingsOf,
+  settingsOfContext,
+} from "../kubernetes/connection/settings.js";
+import { type Diagnosis, type Unanswered, unanswered } from "../kubernetes/evidence.js";
 import { objectsOf } from "../kubernetes/extract.js";
 import { providerName } from "../kubernetes/locate.js";
 import { creates, type Resource } from "../plan/plan.js";
@@ -14,7 +22,6 @@ import { type Connection, connectionOf } from "./connection.js";
 import type { Hide } from "./credentials.js";
 import type { Deadline } from "./deadline.js";
 import { Session } from "./session.js";
-import { type Environment, type Flavour, NAME_A_CONTEXT, settingsOf, settingsOfContext } from "./settings.js";
 
 /** What is known of a plan before any cluster is asked. */
 export interface OfflineFacts {
@@ -34,11 +41,6 @@ export const WRONG_CLUSTER = unanswered(
   "its cluster does not have the objects of the state, so it is the wrong cluster or the plan is old",
   "Run this with the same kubeconfig and variables as terraform plan.",
 );
-
-function flavourOf({ releases }: OfflineFacts, resource: Resource): Flavour {
-  if (resource.type !== "helm_release") return resource.type === "kubectl_manifest" ? "kubectl" : "kubernetes";
-  return (releases.after.get(resource) ?? releases.before.get(resource))?.major === 2 ? "helm-2" : "helm-3";
-}
 
 /** The new cluster that a provider takes its host from, or that all of its resources wait for. */
 function plannedCluster(
@@ -87,13 +89,26 @@ export class Contacts {
     if (graph.plan.input !== "plan") return unanswered("there is no plan", "Pass the plan's JSON.");
     const made = plannedCluster(basis, provider, resources);
     if (made) return unanswered(`this plan creates the cluster, as ${made.address}`);
-    const connection = this.connectionFor(basis, provider, flavourOf(basis, resources[0]));
+    const connection = this.connectionFor(basis, provider, flavourOf(basis.releases, resources[0]));
     if (connection.state === "unanswered") return connection;
     const session = await cached(this.sessions, JSON.stringify(connection), () => this.open(connection));
     if (session.state === "unanswered") return session;
     const witnesses = resources.filter((each) => uidOf(each) && providers.isCertain(each)).slice(0, WITNESSES);
     const answers = await Promise.all(witnesses.map((each) => holds(session, each)));
     return answers.includes(false) && !answers.includes(true) ? WRONG_CLUSTER : session;
+  }
+
+  /** Whether a provider's own settings lead to a cluster, with the variables and files of this machine. */
+  diagnose(basis: OfflineFacts, provider: Provider, resources: readonly [Resource, ...Resource[]]): Diagnosis {
+    const settings = settingsOf(flavourOf(basis.releases, resources[0]), provider.settings, this.env);
+    if (settings.state === "unanswered") return { state: "undecided" };
+    const own = connectionOf(settings, basis.root);
+    if (own.state === "resolved") return { state: "usable" };
+    // A user who names a context says that this machine lacks what the provider will have.
+    const isReplaced = this.contexts.has(providerName(provider)) || this.contexts.has("");
+    // In a pod, a provider that names no cluster uses the pod's own.
+    const usesPod = own.fault?.kind === "no-cluster" && this.env.KUBERNETES_SERVICE_HOST;
+    return own.fault && !isReplaced && !usesPod ? { state: "faulty", fault: own.fault } : { state: "undecided" };
   }
 
   close(): void {

@@ -3,11 +3,11 @@ import type { RequestOptions } from "node:https";
 import type { ConnectionOptions } from "node:tls";
 import { promisify } from "node:util";
 import { KubeConfig, type User } from "@kubernetes/client-node";
+import type { Exec } from "../kubernetes/connection/settings.js";
 import { type Unanswered, unanswered } from "../kubernetes/evidence.js";
 import { parseJson } from "../value/assemble.js";
 import { textAt } from "../value/value.js";
 import type { Connection } from "./connection.js";
-import type { Exec } from "./settings.js";
 
 export interface Credentials {
   readonly state: "ready";

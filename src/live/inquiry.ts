@@ -4,9 +4,11 @@ import type { Provider } from "../graph/providers.js";
 import type { Release } from "../helm/release.js";
 import type { External } from "../kubernetes/backends.js";
 import type { Cluster } from "../kubernetes/cluster.js";
+import type { Environment } from "../kubernetes/connection/settings.js";
 import {
   type Admission,
   type Contact,
+  type Diagnosis,
   type Evidence,
   type History,
   type Lookup,
@@ -16,8 +18,9 @@ import {
 import { isKubernetesType } from "../kubernetes/extract.js";
 import { KubeObject } from "../kubernetes/object.js";
 import { routesIn } from "../kubernetes/routes.js";
+import { type UnsentAttribute, unsentAttributesOf } from "../kubernetes/unsent.js";
 import { applies, creates, type Resource } from "../plan/plan.js";
-import { at, textAt, type Value } from "../value/value.js";
+import { at, listAt, textAt, type Value } from "../value/value.js";
 import { additionOf } from "./additions.js";
 import { Changes } from "./changes.js";
 import { type Contacts, type OfflineFacts, WRONG_CLUSTER } from "./contacts.js";
@@ -25,7 +28,12 @@ import { DryRuns } from "./dry-runs.js";
 import { newControls } from "./excuses.js";
 import { historyOf } from "./history.js";
 import { Session } from "./session.js";
-import type { Environment } from "./settings.js";
+import { lookupOf } from "./status.js";
+
+function isDefaultClass(storageClass: Value): boolean {
+  const keys = ["storageclass.kubernetes.io/is-default-class", "storageclass.beta.kubernetes.io/is-default-class"];
+  return keys.some((key) => at(storageClass, "metadata", "annotations", key) === "true");
+}
 
 /** The namespace that `create_namespace` sends. */
 function namespaceOf({ resource, namespace }: Release): KubeObject {
@@ -44,6 +52,7 @@ export class Inquiry {
   readonly contacts = new Map<Provider, Session | Unanswered>();
   readonly installed = new Map<Resource, Lookup<History>>();
   readonly targets = new Map<Resource, Lookup<History>>();
+  private readonly diagnoses = new Map<Provider, Diagnosis>();
 
   constructor(
     private readonly basis: OfflineFacts,
@@ -57,6 +66,7 @@ export class Inquiry {
     const byProvider = indexBy(relevant, (resource) => basis.providers.of(resource));
     await Promise.all(
       [...byProvider].map(async ([provider, resources]) => {
+        this.diagnoses.set(provider, contacts.diagnose(basis, provider, resources));
         const contact = await contacts.reach(basis, provider, resources);
         const isRight = contact.state !== "reached" || (await this.readReleases(contact, provider, resources));
         this.contacts.set(provider, isRight ? contact : WRONG_CLUSTER);
@@ -70,20 +80,23 @@ export class Inquiry {
     const dryRuns = new DryRuns(changes, external, this.targets, hideSecretsIn);
     const namespaces = await Promise.all(cluster.after.releases.map((release) => this.askNamespace(dryRuns, release)));
     const sent = [...namespaces.flatMap((each) => each ?? []), ...sentObjects(cluster)];
-    const [answers] = await Promise.all([
+    const [answers, hasDefaultClass] = await Promise.all([
       Promise.all(sent.map((object) => this.askAdmission(dryRuns, object))),
+      this.askDefaultClass(cluster, sent),
       this.readBackends(cluster),
     ]);
     const order = new Map(sent.map((object, index) => [object, index]));
     const placeOf = ({ object }: { object?: KubeObject }): number => (object ? (order.get(object) ?? 0) : -1);
     return {
       contactOf: (resource) => this.contactOf(resource),
+      diagnosisOf: (resource) => this.diagnoses.get(this.basis.providers.of(resource)) ?? { state: "undecided" },
       installed: this.installed,
       targets: this.targets,
       admissions: new Map(answers.flatMap((each) => (each ? [each] : []))),
       // The answers come in any order, and a report must not.
       lacks: dryRuns.lacks.sort((a, b) => placeOf(a) - placeOf(b) || a.user.address.localeCompare(b.user.address)),
       definitions: dryRuns.definitions,
+      hasDefaultClass,
       newControls: newControls(changes),
     };
   }
@@ -140,6 +153,18 @@ export class Inquiry {
   private async askAdmission(dryRuns: DryRuns, object: KubeObject): Promise<[KubeObject, Admission] | undefined> {
     const session = this.sessionOf(object.owner);
     return session && [object, await dryRuns.admission(session, object)];
+  }
+
+  /** Only a typed claim with no class needs the answer, as the provider cannot say that it wants none. */
+  private async askDefaultClass({ after }: Cluster, sent: readonly KubeObject[]): Promise<boolean | undefined> {
+    const lacksClass = ({ onlyIfEmpty, value }: UnsentAttribute): boolean => onlyIfEmpty && !textAt(value);
+    const user = sent.find((object) => creates(object.owner) && unsentAttributesOf(object).some(lacksClass));
+    const session = user && this.sessionOf(user.owner);
+    if (!session) return undefined;
+    const stored = lookupOf(await session.client.list(["apis", "storage.k8s.io", "v1", "storageclasses"]));
+    if (stored.state !== "present") return undefined;
+    const planned = after.ofType("StorageClass").map(({ body }) => body);
+    return [...listAt(stored.value), ...planned].some(isDefaultClass);
   }
 
   private async readBackends({ after }: Cluster): Promise<void> {

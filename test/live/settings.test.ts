@@ -1,7 +1,7 @@
 // Where each provider would connect. Nothing here opens a connection.
 import { expect, test } from "vitest";
+import { type Environment, type Flavour, settingsOf } from "../../src/kubernetes/connection/settings.js";
 import { connectionOf } from "../../src/live/connection.js";
-import { type Environment, type Flavour, settingsOf } from "../../src/live/settings.js";
 import { UNKNOWN, type Value } from "../../src/value/value.js";
 import { folder } from "../support/files.js";
 import { useEnvironment } from "./cluster.js";

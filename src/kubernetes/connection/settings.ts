@@ -2,10 +2,17 @@
 // hashicorp/helm 3.1, helm/structure_kubeconfig.go of 2.17, and kubernetes/provider.go of hashicorp/kubernetes 3.1
 // and of alekc/kubectl 2.1.
 import { delimiter } from "node:path";
-import { type Unanswered, unanswered } from "../kubernetes/evidence.js";
-import { at, entriesAt, isMap, listAt, textAt, unknownIn, type Value } from "../value/value.js";
+import type { Releases } from "../../helm/release.js";
+import type { Resource } from "../../plan/plan.js";
+import { at, entriesAt, isMap, listAt, textAt, unknownIn, type Value } from "../../value/value.js";
+import { type Unanswered, unanswered } from "../evidence.js";
 
 export type Flavour = "helm-2" | "helm-3" | "kubernetes" | "kubectl";
+
+export function flavourOf(releases: Releases, resource: Resource): Flavour {
+  if (resource.type !== "helm_release") return resource.type === "kubectl_manifest" ? "kubectl" : "kubernetes";
+  return (releases.after.get(resource) ?? releases.before.get(resource))?.major === 2 ? "helm-2" : "helm-3";
+}
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
