@@ -1,6 +1,6 @@
 // The tests' side of the API server of api-server.ts. All test files share it, so each test has its own namespace.
 import { spawnSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { Agent, fetch } from "undici";
@@ -123,8 +123,12 @@ export class TestCluster {
   /** Adds what a recorded case had in its cluster. A document of the kind `Release` stands for a release of Helm. */
   async prepare(name: string, namespace: string): Promise<void> {
     await this.add({ apiVersion: "v1", kind: "Namespace", metadata: { name: namespace } });
-    const text = readFileSync(join(CASES, name, "cluster.yaml"), "utf8").replaceAll("default", namespace);
-    for (const object of parseAllDocuments(text).map((document) => document.toJS()))
+    const file = join(CASES, name, "cluster.yaml");
+    const text = existsSync(file) ? readFileSync(file, "utf8").replaceAll("default", namespace) : "";
+    for (const object of parseAllDocuments(text).map((document) => document.toJS())) {
+      // A claim can be enlarged only once it is bound.
+      if (object.status) await this.send(object, "/status?");
       await this.add(...(object.kind === "Release" ? installed(object.namespace, object.name, object) : [object]));
+    }
   }
 }

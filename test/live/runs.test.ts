@@ -1,5 +1,5 @@
 // Whole runs against the real API server, with every rule.
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { createServer } from "node:https";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
@@ -19,12 +19,7 @@ const block = (name: string) => `resource "kubernetes_config_map_v1" "${name}" {
 const ONE = plan([create("kubernetes_config_map_v1.a", typed("default", "free"))]);
 
 describe.skipIf(!HAS_API_SERVER || !HAS_HELM)("recorded cases", () => {
-  test.for([
-    "live-chart-object-not-owned",
-    "live-clean-existing-objects-adopted",
-    "live-field-manager-conflict",
-    "live-release-name-taken",
-  ])("%s", async (name) => {
+  test.for(readdirSync(CASES).filter((name) => name.startsWith("live-")))("%s", async (name) => {
     const cluster = await TestCluster.use();
     await cluster.prepare(name, name);
     const read = (file: string) => readFileSync(join(CASES, name, file), "utf8");
@@ -32,7 +27,7 @@ describe.skipIf(!HAS_API_SERVER || !HAS_HELM)("recorded cases", () => {
     const moved = (file: string) =>
       read(file)
         .replace(/\bdefault\b(?!"?\s*[:=])/g, name)
-        .replaceAll('"uid"', '"old_uid"');
+        .replace(/"uid"(?=:\s*")/g, '"old_uid"');
     const report = await lint(copyOf(name, { "plan.json": moved("plan.json"), "main.tf": moved("main.tf") }), {
       live: true,
     });
@@ -40,7 +35,7 @@ describe.skipIf(!HAS_API_SERVER || !HAS_HELM)("recorded cases", () => {
     const brief = ({ address, rule, severity }: Record<string, unknown>) => `${severity} ${rule} ${address}`;
     expect(report.findings.map(brief).sort()).toEqual(JSON.parse(read("case.json")).expect.map(brief).sort());
     for (const { evidence } of report.findings) expect(evidence[0]).toMatch(/^cluster: /);
-    expect(cluster.requests()).toContainEqual(expect.stringMatching(`^(create|patch) .*/${name}/.*dryRun=All`));
+    expect(report.plans[0]?.coverage?.live?.objects.answered).toBeGreaterThan(0);
   });
 });
 
