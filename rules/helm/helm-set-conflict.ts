@@ -31,7 +31,7 @@ function clash(release: Release, entry: AppliedEntry, failure: Failure, earlier:
 }
 
 function* clashes(release: Release): Iterable<Finding> {
-  if (!release.values.failed) return;
+  if (!release.values.entries.some(({ failure }) => failure?.kind === "clash")) return;
   const earlier = new PathIndex<number>();
   for (const [position, entry] of release.values.entries.entries()) {
     const { failure, assignments } = entry;
@@ -48,10 +48,12 @@ interface Setting extends Assignment {
 }
 
 function settingsOf({ values }: Release): Setting[] {
-  return values.entries.flatMap((entry, position) => {
-    const [only, ...more] = entry.assignments;
-    return only && more.length === 0 && !entry.failure ? [{ ...only, entry, position }] : [];
-  });
+  const settings: Setting[] = [];
+  for (const [position, entry] of values.entries.entries()) {
+    const only = entry.assignments.length === 1 ? entry.assignments[0] : undefined;
+    if (only && !entry.failure) settings.push({ path: only.path, value: only.value, entry, position });
+  }
+  return settings;
 }
 
 function repeat(model: Model, release: Release, winner: Setting, loser: Setting): Finding {

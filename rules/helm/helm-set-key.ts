@@ -187,6 +187,22 @@ function parseName(entry: AppliedEntry, { major }: Release): Parsed {
   return applyEntry({ ...entry, value: "x", type: "" }, major);
 }
 
+function nameFault(name: string, path: Path | undefined): Fault | undefined {
+  return quotesFault(name, path) ?? (path && (gluedFault(path) ?? dotsFault(path)));
+}
+
+/** Whether a name has no fault in any release. Most names occur in many, so `known` holds those found so far. */
+function isSound(entry: AppliedEntry, release: Release, known: Set<string>): boolean {
+  if (entry.type === "literal") return false;
+  const key = `${release.major} ${entry.name}`;
+  if (known.has(key)) return true;
+  const { assignments, failure } = parseName(entry, release);
+  const path = failure ? undefined : assignments[0]?.path;
+  if (!path || path.includes("") || nameFault(entry.name, path)) return false;
+  known.add(key);
+  return true;
+}
+
 function judge(model: Model, release: Release, entry: AppliedEntry): Finding | undefined {
   const { name, type } = entry;
   const { assignments, failure } = parseName(entry, release);
@@ -195,7 +211,7 @@ function judge(model: Model, release: Release, entry: AppliedEntry): Finding | u
     const fault = literalFault(entry, path, model.renders.get(release)?.chart?.yaml("values.yaml"));
     return fault && misplaced(model, release, entry, fault, path);
   }
-  const fault = quotesFault(name, path) ?? (path && (gluedFault(path) ?? dotsFault(path)));
+  const fault = nameFault(name, path);
   if (fault) return misplaced(model, release, entry, fault, path);
   // An empty name is a common way to switch an entry off.
   if (name !== "" && assignments[0]?.path.includes("")) return emptyKey(release, entry);
@@ -237,9 +253,10 @@ export const helmSetKey = defineRule({
   withoutPlan: true,
 
   *check(model) {
+    const soundNames = new Set<string>();
     const reported = new Map<Release, Set<string>>();
     for (const [release, entry] of entriesIn(model)) {
-      const finding = judge(model, release, entry);
+      const finding = isSound(entry, release, soundNames) ? undefined : judge(model, release, entry);
       if (finding) yield finding;
       else if (entry.name.includes("["))
         yield* gaps(

@@ -1,6 +1,6 @@
 import { listed } from "../../src/base/words.js";
 import type { Declaration } from "../../src/graph/configuration.js";
-import { type KeepingBlock, type KeptValue, keepersIn } from "../../src/kubernetes/kept.js";
+import { type KeepingBlock, type KeptValue, keepersIn, mayKeep } from "../../src/kubernetes/kept.js";
 import type { KubeObject } from "../../src/kubernetes/object.js";
 import { annotationKeysOf } from "../../src/kubernetes/routes.js";
 import { defineRule, type Finding, type Outcome, severityIf, unchecked, willIf } from "../../src/model/rule.js";
@@ -68,6 +68,12 @@ function judge(object: KubeObject, declaration: Declaration, keeper: KeepingBloc
   return unchecked(object.owner.address, "Without its sources, it is not known whether it keeps a removed block.");
 }
 
+function isCandidate({ owner, source, type }: KubeObject): boolean {
+  // Admission and the scheduler fill in these fields of a Pod.
+  if (source.origin !== "typed" || type === "Pod") return false;
+  return (owner.action === "update" || owner.action === "no-op") && mayKeep(owner.after);
+}
+
 export const keptValue = defineRule({
   id: "kept-value",
   summary: "A typed resource keeps a value that was removed, or moves it to another block.",
@@ -77,10 +83,8 @@ export const keptValue = defineRule({
   *check(model) {
     const { graph } = model;
     for (const [, object] of objectsIn(model)) {
-      const { owner, source, type } = object;
-      // Admission and the scheduler fill in these fields of a Pod.
-      if (source.origin !== "typed" || type === "Pod" || !["update", "no-op"].includes(owner.action)) continue;
-      const declaration = graph.declaration(owner.address);
+      const { owner } = object;
+      const declaration = isCandidate(object) ? graph.configuration.byAddress.get(owner.block) : undefined;
       if (!declaration) continue;
       const written = { body: declaration.block.body, scope: () => graph.scopeAt(owner.address) };
       for (const keeper of keepersIn(written, owner.before, owner.after)) {

@@ -13,13 +13,17 @@ function* missingKeys(
 ): Iterable<Finding | Unchecked> {
   const noun = map === "labels" ? "label" : "annotation";
   const ofKind = Object.hasOwn(required, object.kind) ? (required[object.kind] ?? []) : [];
+  const keys = [...ofKind, ...(required["*"] ?? [])];
+  if (keys.length === 0) return;
   const name = object.name.read();
-  for (const key of [...ofKind, ...(required["*"] ?? [])]) {
-    const field = object[map];
-    if (!field.entries()) {
-      const remedy = "Pass --source to check the known ones.";
-      yield { kind: "unchecked", at: field, reason: `Its ${map} are not known until apply.`, remedy };
-    } else if (field.get(key).read().state === "absent") {
+  const field = object[map];
+  if (!field.entries()) {
+    const remedy = "Pass --source to check the known ones.";
+    yield { kind: "unchecked", at: field, reason: `Its ${map} are not known until apply.`, remedy };
+    return;
+  }
+  for (const key of keys) {
+    if (field.get(key).read().state === "absent") {
       yield {
         kind: "finding",
         title: `${object.label} will lack the ${noun} "${key}"`,

@@ -41,10 +41,11 @@ function classOf({ body, annotations, resource }: KubernetesObject): Field {
 
 function ingressesByController(plan: PlanView): Map<Controller, KubernetesObject[]> {
   const definitions = new Map<string, string | undefined>();
-  for (const { cluster, chart, repository, values } of plan.releases()) {
-    const name = values.get(...F5_CLASS_VALUE);
-    if (installsF5(textIn(chart), textIn(repository)) && name.read().state !== "unknown")
-      definitions.set(`${cluster} ${textIn(name) ?? F5_NGINX.usualClass}`, F5_NGINX.definedAs);
+  for (const release of plan.releases()) {
+    if (!installsF5(textIn(release.chart), textIn(release.repository))) continue;
+    const name = release.values.get(...F5_CLASS_VALUE);
+    if (name.read().state !== "unknown")
+      definitions.set(`${release.cluster} ${textIn(name) ?? F5_NGINX.usualClass}`, F5_NGINX.definedAs);
   }
   for (const { cluster, name, body } of plan.objects("IngressClass"))
     definitions.set(`${cluster} ${textIn(name)}`, textIn(body.get("spec", "controller")));

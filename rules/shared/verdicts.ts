@@ -31,7 +31,7 @@ function judge(model: Model): Judged[] {
   for (const [cluster, object] of objectsAndHooksIn(model)) {
     const { owner, namespace } = object;
     if (!applies(owner)) continue;
-    const declaration = object.source.typed && model.graph.declaration(owner.address);
+    const declaration = object.source.typed && model.graph.configuration.byAddress.get(owner.block);
     const isNew = object.mayBePatch && typeof namespace === "string" && cluster.newNamespace(namespace) !== undefined;
     const verdict = verdictOn(
       { object, old: updatedBy(cluster, object), declaration, isNew, isUnplanned },

@@ -40,10 +40,17 @@ function thrownText(error: unknown): string {
   return typeof error.message === "string" && error.message !== "" ? error.message : String(error.name);
 }
 
+/** The findings of one rule at one line of a block. */
+interface Cause {
+  /** How many each instance has so far. */
+  readonly counts: Map<string, number>;
+  /** The group of an instance's first finding, its second, and so on. */
+  readonly digests: string[];
+}
+
 /** Gives the instances of a block one group, and the findings of one instance each their own. */
 class Groups {
-  private readonly ordinals = new Map<string, number>();
-  private readonly digests = new Map<string, string>();
+  private readonly causes = new Map<string, Cause>();
 
   constructor(private readonly secrets: Secrets) {}
 
@@ -51,9 +58,11 @@ class Groups {
     if (finding.cause !== undefined) return digest(rule, severity, this.secrets.data(finding.cause));
     const line = location?.line ?? finding.at.path?.[0];
     const cause = [rule, severity, blockAddress(address), location?.file, line].join();
-    const ordinal = this.ordinals.get(cause + address) ?? 0;
-    this.ordinals.set(cause + address, ordinal + 1);
-    return cached(this.digests, `${cause} ${ordinal}`, () => digest(cause, ordinal));
+    const { counts, digests } = cached(this.causes, cause, (): Cause => ({ counts: new Map(), digests: [] }));
+    const ordinal = counts.get(address) ?? 0;
+    counts.set(address, ordinal + 1);
+    digests[ordinal] ??= digest(cause, ordinal);
+    return digests[ordinal];
   }
 }
 

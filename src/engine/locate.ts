@@ -25,23 +25,24 @@ export function follow({ graph }: Subject, { address, path = [], shallow, writte
   const places: Place[] = written
     ? [{ ...written, through: [], reads: [], chosen: false }]
     : graph.trace(address, path, shallow);
-  const own = places.filter(({ definition, module }) => !definition && !module.downloaded);
-  const primary = own.at(-1) ?? places.findLast(({ definition }) => !definition);
-  const declaration = graph.declaration(address);
-  const calls = (declaration?.module.calls ?? []).flatMap(({ block: { header }, module }) =>
-    header ? { range: header, own: !module.downloaded } : [],
-  );
-  const [first, last] = [places[0], places.at(-1)];
-  const userCall = primary?.module.downloaded || !primary ? calls.find((call) => call.own) : undefined;
-  return {
-    primary,
-    others: [
-      ...(first && first !== primary ? [{ range: first.range, label: "used here" }] : []),
-      ...(last?.definition ? [{ range: last.range, label: "the value comes from here" }] : []),
-      ...(userCall ? [{ range: userCall.range, label: "your call of the module" }] : []),
-    ],
-    ranges: [...places, ...calls].map(({ range }) => range),
-  };
+  const primary =
+    places.findLast(({ definition, module }) => !definition && !module.downloaded) ??
+    places.findLast(({ definition }) => !definition);
+  const ranges = places.map(({ range }) => range);
+  let userCall: Range | undefined;
+  for (const { block, module } of graph.declaration(address)?.module.calls ?? []) {
+    if (!block.header) continue;
+    ranges.push(block.header);
+    if (!module.downloaded) userCall ??= block.header;
+  }
+  const others: { range: Range; label: string }[] = [];
+  const first = places[0];
+  const last = places.at(-1);
+  if (first && first !== primary) others.push({ range: first.range, label: "used here" });
+  if (last?.definition) others.push({ range: last.range, label: "the value comes from here" });
+  if (userCall && (!primary || primary.module.downloaded))
+    others.push({ range: userCall, label: "your call of the module" });
+  return { primary, others, ranges };
 }
 
 /** Turns ranges into the report's locations, with redacted excerpts. */

@@ -19,8 +19,13 @@ export function splitReference(
   const { root, keys } = splitTraversal(expression);
   if (root.kind !== "name" || bound.has(root.name)) return undefined;
   const length = root.name === "data" || root.name === "ephemeral" ? 2 : 1;
-  const names = keys.slice(0, length).flatMap((key) => (key.kind === "literal" ? [key.value] : []));
-  return names.length === length ? { target: [root.name, ...names].join("."), keys: keys.slice(length) } : undefined;
+  let target = root.name;
+  for (let index = 0; index < length; index++) {
+    const key = keys[index];
+    if (key?.kind !== "literal") return undefined;
+    target += `.${key.value ?? ""}`;
+  }
+  return { target, keys: keys.slice(length) };
 }
 
 export function referencesIn(expression: Expression, bound: ReadonlySet<string> = BUILT_IN): Reference[] {

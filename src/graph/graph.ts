@@ -5,7 +5,7 @@ import { givenVariables } from "../evaluate/variable.js";
 import { blockAddress, type ModuleStep, parseAddress } from "../plan/address.js";
 import { type Plan, type Resource, statusOf } from "../plan/plan.js";
 import type { Sources } from "../source/files.js";
-import { isMap, isUnknown, newMap, unknownIn, type Value } from "../value/value.js";
+import { isMap, isUnknown, newMap, unknownIn, type Value, type ValueMap } from "../value/value.js";
 import { ANY_KEY, configuredNames, evaluateMember, instanceScope } from "./blocks.js";
 import { Configuration, type Declaration, type Module } from "./configuration.js";
 import { Dependencies } from "./dependencies.js";
@@ -34,7 +34,7 @@ export class Graph {
   /** A trace keeps what it works out by scope, so each address gets one. */
   private readonly tracedScopes = new Map<string, Scope | undefined>();
   private readonly declared = new Map<string, Declaration | undefined>();
-  private readonly refined = new WeakMap<Resource, Value>();
+  private readonly refined = new Map<Resource, Value>();
   private readonly blocks = once(() => indexBy([...this.plan.changes, ...this.plan.unplanned], ({ block }) => block));
 
   constructor(
@@ -150,19 +150,19 @@ export class Graph {
 
   /** A resource after the apply, with the known parts of whatever the plan hides. */
   after(resource: Resource): Value {
-    const { after, address } = resource;
-    if (!this.configuration.root.source || !isMap(after) || resource.action === "no-op" || !unknownIn(after))
-      return after;
-    return cached(this.refined, resource, () => {
-      const declaration = this.declaration(address);
-      const hidden = Object.keys(after).filter((name) => unknownIn(after[name]) && declaration?.writes(name));
-      if (hidden.length === 0 || !declaration?.exact) return after;
-      const refined = hidden.map((name): [string, Value] => [
-        name,
-        refine(after[name] ?? null, this.configured(address, name)),
-      ]);
-      return newMap([...Object.entries(after), ...refined]);
-    });
+    const { after, action } = resource;
+    if (!this.configuration.root.source || action === "no-op" || !isMap(after)) return after;
+    return cached(this.refined, resource, () => this.withKnownParts(resource.address, after));
+  }
+
+  private withKnownParts(address: string, after: ValueMap): Value {
+    const unknown = Object.keys(after).filter((name) => unknownIn(after[name]));
+    const declaration = unknown.length > 0 ? this.declaration(address) : undefined;
+    const hidden = unknown.filter((name) => declaration?.writes(name));
+    if (hidden.length === 0 || !declaration?.exact) return after;
+    const refined = newMap(Object.entries(after));
+    for (const name of hidden) refined[name] = refine(after[name] ?? null, this.configured(address, name));
+    return refined;
   }
 
   /** The places that an attribute's value passes through, from its block outward. */

@@ -75,10 +75,12 @@ class ItemFinder {
   }
 
   private matches(position: number, where: Where): boolean {
-    return Object.entries(where).every(([name, wanted]) => {
+    for (const name in where) {
+      const wanted = where[name] as Value;
       const found = this.memberOf(position, name);
-      return found !== undefined && isUnknown(found) === isUnknown(wanted) && agrees(found, wanted);
-    });
+      if (found === undefined || isUnknown(found) !== isUnknown(wanted) || !agrees(found, wanted)) return false;
+    }
+    return true;
   }
 }
 

@@ -87,7 +87,8 @@ class Tracer {
 
   block(block: Block, scope: Scope, path: readonly Step[]): void {
     this.mark(block.header, scope);
-    const [name, step, ...rest] = path;
+    const name = path[0];
+    const step = path[1];
     if (typeof name !== "string") return;
     const attribute = block.body.attributes.get(name);
     if (attribute) {
@@ -98,7 +99,7 @@ class Tracer {
     const first = block.body.blocks.find(({ type, labels }) => type === name || labels[0] === name);
     this.mark(first?.header, scope);
     const found = step === undefined ? undefined : nestedBlock(block.body, name, scope, step);
-    if (found) this.block(found.block, found.scope, rest);
+    if (found) this.block(found.block, found.scope, path.slice(2));
   }
 
   private expression(expression: Expression, scope: Scope, path: readonly Step[]): void {
@@ -119,8 +120,9 @@ class Tracer {
 
   /** Goes one step into a collection that is written out. */
   private member(expression: Expression, scope: Scope, path: readonly Step[]): void {
-    const [step, ...rest] = path;
+    const step = path[0];
     if (step === undefined) return;
+    const rest = path.slice(1);
     const { kind, range } = expression;
     if (kind === "object") this.entry(expression, scope, step, rest);
     else if (kind === "for") this.round(expression, scope, step, rest);

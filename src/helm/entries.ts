@@ -103,8 +103,10 @@ function applyLiteral({ name, value }: SetEntry, into: ValueMap): Parsed {
 /** With `floats`, as Helm holds a value that it has read from YAML. */
 export function copy(value: Value, floats = false): Value {
   if (Array.isArray(value)) return value.map((item) => copy(item, floats));
-  if (isMap(value)) return newMap(Object.entries(value).map(([key, item]) => [key, copy(item, floats)]));
-  return floats && value instanceof ExactNumber ? Number(value.digits) : value;
+  if (!isMap(value)) return floats && value instanceof ExactNumber ? Number(value.digits) : value;
+  const map = newMap();
+  for (const key in value) map[key] = copy(value[key] as Value, floats);
+  return map;
 }
 
 /** Applies an entry to a tree, changing it. With no tree, shows what the entry does on its own. */

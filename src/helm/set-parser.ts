@@ -34,6 +34,7 @@ const DEEPEST_NAME = 30;
 
 /** The value that an unquoted word stands for. */
 export function typed(text: string): Value {
+  if (!/^[-+\dtfn]/i.test(text)) return text;
   // Go folds case by Unicode's rules, under which a long s is an s.
   if (/^(true|false)$/iu.test(text)) return text.length === 4;
   if (/^null$/i.test(text)) return null;
@@ -76,18 +77,18 @@ class SetParser {
 
   /** Reads up to one of the stops. A backslash is dropped, and makes the next character ordinary. */
   private until(stops: string): [word: string, stop: string | undefined] {
+    const { text } = this;
     const start = this.position;
+    let end = start;
     let escaped = false;
-    for (;;) {
-      const character = this.text[this.position++];
-      if (character === undefined || stops.includes(character)) {
-        const word = this.text.slice(start, this.position - 1);
-        return [escaped ? withoutEscapes(word) : word, character];
-      }
-      if (character !== "\\") continue;
+    for (; end < text.length && !stops.includes(text.charAt(end)); end++) {
+      if (text[end] !== "\\") continue;
       escaped = true;
-      this.position++;
+      end++;
     }
+    this.position = end + 1;
+    const word = text.slice(start, end);
+    return [escaped ? withoutEscapes(word) : word, end < text.length ? text[end] : undefined];
   }
 
   private get ended(): boolean {
@@ -160,7 +161,7 @@ class SetParser {
     if (existing !== undefined && !isMap(existing)) return this.clash(path, existing, "map");
     const inner = existing ?? newMap();
     const outcome = this.key(inner, path, dots + 1);
-    if (hasKeys(inner)) store(inner);
+    if (existing ? hasKeys(inner) : !isBlank(inner)) store(inner);
     else if (outcome === undefined || (this.major === 3 && (outcome === END || outcome.kind === "syntax"))) {
       return syntax(`key map ${JSON.stringify(path.at(-1))} has no value`);
     }

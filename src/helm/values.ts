@@ -33,7 +33,8 @@ export interface EffectiveValues {
 }
 
 function mergeInto(base: ValueMap, over: ValueMap): void {
-  for (const [key, value] of Object.entries(over)) {
+  for (const key in over) {
+    const value = over[key] as Value;
     const existing = base[key];
     if (isMap(existing) && isMap(value)) mergeInto(existing, value);
     else base[key] = copy(value, true);

@@ -16,6 +16,10 @@ function namespaceKey(namespace: Name): string {
   return typeof namespace === "string" ? namespace : ANYWHERE;
 }
 
+function joined<T>(first: readonly T[] = [], second: readonly T[] = []): T[] {
+  return first.concat(second);
+}
+
 /** What a cluster holds on one side of the apply, as far as the plan shows. */
 export class Contents {
   readonly objects: KubeObject[] = [];
@@ -77,18 +81,18 @@ export class Contents {
   /** Those that are in a namespace, or may turn out to be. */
   within(namespace: string): readonly KubeObject[] {
     return cached(this.objectsWithin, namespace, () =>
-      [namespace, ANYWHERE].flatMap((key) => this.byNamespace().get(key) ?? []),
+      joined(this.byNamespace().get(namespace), this.byNamespace().get(ANYWHERE)),
     );
   }
 
   /** Those of a type whose name or namespace is unknown, and that may be in a namespace. */
   unidentified(type: string, namespace: string): readonly KubeObject[] {
-    return [namespace, ANYWHERE].flatMap((key) => this.vague().get(`${type} ${key}`) ?? []);
+    return joined(this.vague().get(`${type} ${namespace}`), this.vague().get(`${type} ${ANYWHERE}`));
   }
 
   releasesIn(namespace: string): readonly Release[] {
     return cached(this.releasesWithin, namespace, () =>
-      [namespace, ANYWHERE].flatMap((key) => this.releasesByNamespace().get(key) ?? []),
+      joined(this.releasesByNamespace().get(namespace), this.releasesByNamespace().get(ANYWHERE)),
     );
   }
 
@@ -146,7 +150,8 @@ export class Cluster {
 
   /** The patches that are, or may be, for an object of some name. */
   patchesOf(name: Name): Resource[] {
-    return [name, ""].flatMap((key) => this.patchesByName().get(String(key)) ?? []);
+    const byName = this.patchesByName();
+    return joined(byName.get(String(name)), byName.get(""));
   }
 
   /** The patches of labels, annotations and the like that are, or may be, for an object. */
@@ -156,10 +161,11 @@ export class Cluster {
 
   /** Whether Helm leaves an object of a chart in the cluster when its release drops it. */
   keeps(object: KubeObject): boolean {
+    if (object.source.origin !== "chart") return false;
     // An upgrade reads the annotation from the cluster, but an uninstall only from the release's own manifest.
     const patches = deletesObject(object.owner) ? [] : this.patchesFor(object);
     const policies = [object.annotation(POLICY), ...patches.map(({ after }) => at(after, "annotations", POLICY))];
-    return object.source.origin === "chart" && policies.includes("keep");
+    return policies.includes("keep");
   }
 
   get id(): string {

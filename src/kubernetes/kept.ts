@@ -3,7 +3,7 @@
 import { type Expanded, expandBlocks } from "../graph/blocks.js";
 import type { Scope } from "../graph/scope.js";
 import type { Body } from "../source/syntax.js";
-import { along, at, isBlank, isUnknown, listAt, type Path, textAt, unknownIn, type Value } from "../value/value.js";
+import { along, at, isBlank, isMap, isUnknown, type Path, textAt, unknownIn, type Value } from "../value/value.js";
 
 interface Sticky {
   /** From the block that has it, through any blocks that occur once, to the attribute. */
@@ -136,6 +136,8 @@ function keptIn(written: Written, block: Value, path: Path, isInherited: boolean
   const kept: KeptValue[] = [];
   for (const sticky of STICKY.get(String(path.at(-2))) ?? []) {
     const { names, isBlock, onlyIfInherited } = sticky;
+    // Most are not set, which their first step shows.
+    if (!isMap(block) || isBlank(block[names[0] ?? ""])) continue;
     const steps = STEPS.get(sticky) ?? [];
     const value = along(block, steps) ?? null;
     if (isBlank(value) || unknownIn(value) || (onlyIfInherited && !isInherited)) continue;
@@ -145,6 +147,11 @@ function keptIn(written: Written, block: Value, path: Path, isInherited: boolean
   return kept;
 }
 
+/** Whether a resource has any block that could keep a value. */
+export function mayKeep(after: Value): boolean {
+  return isMap(after) && BLOCKS_TO_ENTER.some((type) => !isBlank(after[type]));
+}
+
 /** The blocks below `path` that keep a value. `written` is the configuration of the block at `path`. */
 export function* keepersIn(written: Written, before: Value, after: Value, path: Path = []): Iterable<KeepingBlock> {
   const block = at(after, ...path) ?? null;
@@ -152,11 +159,13 @@ export function* keepersIn(written: Written, before: Value, after: Value, path: 
   const inheritsFrom = is !== undefined && was !== is ? was : undefined;
   const values = keptIn(written, block, path, inheritsFrom !== undefined);
   if (values.length > 0) yield { path, block, inheritsFrom, values };
+  if (!isMap(block)) return;
   for (const type of BLOCKS_TO_ENTER) {
-    const count = listAt(block, type).length;
-    const nested = count > 0 ? nestedBlocks(written, type) : undefined;
+    const blocks = block[type];
+    if (!Array.isArray(blocks) || blocks.length === 0) continue;
+    const nested = nestedBlocks(written, type);
     // The configuration in a plan leaves dynamic blocks out, which a different count shows.
-    if (nested?.length !== count) continue;
+    if (nested?.length !== blocks.length) continue;
     for (const [index, each] of nested.entries()) yield* keepersIn(each, before, after, [...path, type, index]);
   }
 }

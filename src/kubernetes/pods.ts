@@ -1,4 +1,4 @@
-import { at, listAt, type Path, textAt, type Value } from "../value/value.js";
+import { along, at, listAt, type Path, textAt, type Value } from "../value/value.js";
 import type { KubeObject } from "./object.js";
 
 const TEMPLATE = ["spec", "template"];
@@ -20,12 +20,13 @@ export function podPath(object: KubeObject): Path | undefined {
 export function containersOf(object: KubeObject): { container: Value; path: Path }[] {
   const pod = podPath(object);
   if (!pod) return [];
-  return ["initContainers", "containers"].flatMap((list) =>
-    listAt(object.body, ...pod, "spec", list).map((container, index) => ({
-      container,
-      path: [...pod, "spec", list, index],
-    })),
-  );
+  const spec = at(along(object.body, pod), "spec");
+  const containers: { container: Value; path: Path }[] = [];
+  for (const list of ["initContainers", "containers"]) {
+    for (const [index, container] of listAt(spec, list).entries())
+      containers.push({ container, path: [...pod, "spec", list, index] });
+  }
+  return containers;
 }
 
 /** A key of a ConfigMap or Secret that a pod needs. */
@@ -40,6 +41,7 @@ export interface KeyReference {
 
 function mountedKeys(object: KubeObject): KeyReference[] {
   const volumes = listAt(object.body, ...(podPath(object) ?? []), "spec", "volumes");
+  if (volumes.length === 0) return [];
   return containersOf(object).flatMap(({ container, path }) =>
     listAt(container, "volumeMounts").flatMap((mount, index) => {
       const key = /^(?:\.\/)?([^/]+)$/.exec(textAt(mount, "subPath") ?? "")?.[1];

@@ -1,5 +1,5 @@
 import { cached } from "../base/memo.js";
-import { at, entriesAt, isUnknown, listAt, type Path, textAt, UNKNOWN, type Value } from "../value/value.js";
+import { along, at, entriesAt, isUnknown, listAt, type Path, textAt, UNKNOWN, type Value } from "../value/value.js";
 import type { Contents } from "./cluster.js";
 import { type Controller, controllerFor, F5_CLASS_VALUE, F5_NGINX, installsF5 } from "./controllers.js";
 import type { KubeObject, Name } from "./object.js";
@@ -27,20 +27,24 @@ const GATEWAY_ROUTES = ["HTTPRoute", "GRPCRoute", "TLSRoute", "TCPRoute", "UDPRo
 );
 
 function nameAt(value: Value | undefined, ...path: Path): Name | undefined {
-  const found = at(value, ...path);
+  const found = along(value, path);
   return isUnknown(found) ? found : textAt(found);
 }
 
 function ingressRoute(object: KubeObject, rule: Path, backend: Path, host: Name): Route[] {
   const { body, namespace } = object;
-  const modern = at(body, ...backend, "service") !== undefined;
-  const portName = nameAt(body, ...backend, "service", "port", "name");
+  const target = along(body, backend);
+  if (target === undefined) return [];
+  const modern = at(target, "service") !== undefined;
+  const portName = nameAt(target, "service", "port", "name");
   const service = modern ? [...backend, "service", "name"] : [...backend, "serviceName"];
   const port = modern ? [...backend, "service", "port", portName ? "name" : "number"] : [...backend, "servicePort"];
-  const [name, portValue = null] = [nameAt(body, ...service), at(body, ...port)];
+  const name = nameAt(along(body, service));
   if (name === undefined) return [];
-  const path = rule === backend ? undefined : (nameAt(body, ...rule, "path") ?? "/");
-  const pathType = textAt(body, ...rule, "pathType");
+  const portValue = along(body, port) ?? null;
+  const written = along(body, rule);
+  const path = rule === backend ? undefined : (nameAt(written, "path") ?? "/");
+  const pathType = textAt(written, "pathType");
   return [
     {
       object,

@@ -39,8 +39,18 @@ function fromText(text: string, as: Scalar): Value {
   }
 }
 
+function holdsOnlyText(value: Value): boolean {
+  if (Array.isArray(value)) return value.every((item) => typeof item === "string");
+  if (!isMap(value)) return false;
+  for (const key in value) if (typeof value[key] !== "string") return false;
+  return true;
+}
+
 function toScalars(value: Value, as: Scalar): Value {
+  if (typeof value === "string") return fromText(value, as);
   if (value === null) return value;
+  // Maps and lists of text, such as labels, are sent as they are, and are most of an object.
+  if (as === "string" && holdsOnlyText(value)) return value;
   if (isUnknown(value)) return as === "base64" ? opaque(value) : value;
   if (Array.isArray(value)) return value.map((item) => toScalars(item, as));
   // Sources have not been through Terraform's conversions, so `80` may stand for "80".

@@ -58,6 +58,10 @@ function patchIdentity(cluster: string, attributes: Value, patch: Patch): Identi
   return { key: `${cluster} ${label} ${manager}`, name, label, path: ["field_manager"], certain: true };
 }
 
+function objectKey(cluster: string, { id }: KubeObject): string | undefined {
+  return id && `${cluster} ${id}`;
+}
+
 function find(model: Model, resource: Resource, side: Side): Identity | undefined {
   if (resource[side] === null) return undefined;
   const cluster = model.clusters.of(resource);
@@ -76,9 +80,10 @@ function find(model: Model, resource: Resource, side: Side): Identity | undefine
   const { patch } = factsOf(resource.type);
   if (patch?.field) return patchIdentity(cluster.id, resource[side], patch);
   const object = model.clusters.objectOf(resource, side);
-  if (!object?.id) return undefined;
+  const key = object && objectKey(cluster.id, object);
+  if (!object || !key) return undefined;
   return {
-    key: `${cluster.id} ${object.id}`,
+    key,
     name: String(object.name),
     label: object.label,
     path: object.attribute(["metadata", "name"]),
@@ -91,6 +96,13 @@ export function identityOf(model: Model, resource: Resource, side: Side): Identi
   return resource.deposed ? undefined : find(model, resource, side);
 }
 
+/** The key of that identity, which for a Kubernetes object takes much less work than the rest of it. */
+function keyOf(model: Model, resource: Resource, side: Side): string | undefined {
+  const object = model.clusters.objectOf(resource, side);
+  const cluster = object && model.clusters.of(resource);
+  return cluster ? objectKey(cluster.id, object) : identityOf(model, resource, side)?.key;
+}
+
 const claims = new WeakMap<Model, Map<string, Resource[]>>();
 
 /** The resources that manage each real object after the apply. */
@@ -98,7 +110,7 @@ export function claimsIn(model: Model): ReadonlyMap<string, readonly Resource[]>
   return cached(claims, model, () => {
     const index = new Map<string, Resource[]>();
     for (const resource of model.resources) {
-      const key = identityOf(model, resource, "after")?.key;
+      const key = keyOf(model, resource, "after");
       if (key !== undefined) cached(index, key, () => []).push(resource);
     }
     return index;

@@ -14,10 +14,11 @@ export interface Address {
   readonly key: InstanceKey;
 }
 
-const STEP = /([^.[\]"]+)(?:\[(\d+|"(?:[^"\\]|\\.)*"|\*)\])?(?:\.(?!$)|$)/sy;
+const STEP = /([^.[\]"]+)(?:\[(\d+|"[^"\\]*(?:\\.[^"\\]*)*"|\*)\])?(?:\.(?!$)|$)/sy;
 
 /** Decodes the escapes of a quoted HCL string. */
 function unquote(quoted: string): string {
+  if (!/[\\{]/.test(quoted)) return quoted.slice(1, -1);
   const simple: Record<string, string> = { n: "\n", r: "\r", t: "\t" };
   return quoted.slice(1, -1).replace(/\\(u[\da-f]{4}|U000[\da-f]{5}|.)|\$\$\{|%%\{/gis, (all, code?: string) => {
     if (code === undefined) return all.slice(1);
@@ -62,5 +63,5 @@ export function modulePrefix(modules: readonly ModuleStep[]): string {
 
 /** An address with no instance keys, which names a block of the configuration. */
 export function blockAddress(address: string): string {
-  return address.replace(/\[(?:\d+|"(?:[^"\\]|\\.)*"|\*)\]/gs, "");
+  return address.replace(/\[(?:\d+|"[^"\\]*(?:\\.[^"\\]*)*"|\*)\]/gs, "");
 }

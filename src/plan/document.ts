@@ -6,6 +6,7 @@ import { at, entriesAt, isMap, listAt, newMap, textAt, type Value, type ValueMap
 import type { Check, Drift, OutputChange, Plan, Resource } from "./plan.js";
 import { fromState, toDrift, toResource } from "./resource.js";
 import * as schema from "./schema.js";
+import { shortenChange } from "./shorten.js";
 
 const SKIP_CONTENT: Shape = { child: () => undefined };
 
@@ -36,11 +37,8 @@ export class PlanDocument {
 
   section(key: string, header: ValueMap): Shape | undefined {
     this.checkVersion(header);
-    if (key === "resource_changes") return each((item) => this.addChange(item));
-    if (key === "resource_drift")
-      return each((item) =>
-        this.drift.push(toDrift(schema.validate(schema.driftChange, item, this.file, "resource_drift[]"))),
-      );
+    if (key === "resource_changes") return each((item) => this.addChange(item), shortenChange);
+    if (key === "resource_drift") return each((item) => this.addDrift(item), shortenChange);
     if (key === "checks") return each((item) => this.addCheck(item));
     if (key === "relevant_attributes") return each((item) => this.addRelevant(item));
     if (key === "prior_state") return only("values", only("root_module", this.stateModule()));
@@ -94,6 +92,10 @@ export class PlanDocument {
     this.planned.add(resource.address);
   }
 
+  private addDrift(item: Value): void {
+    this.drift.push(toDrift(schema.validate(schema.driftChange, item, this.file, "resource_drift[]")));
+  }
+
   private addRelevant(item: Value): void {
     cached(this.relevant, textAt(item, "resource") ?? "", () => []).push(listAt(item, "attribute").map(String));
   }
@@ -143,8 +145,8 @@ export class PlanDocument {
   }
 }
 
-function each(take: (item: Value) => void): Shape {
-  const item: Shape = { take };
+function each(take: (item: Value) => void, shorten?: Shape["shorten"]): Shape {
+  const item: Shape = { take, shorten };
   return { child: () => item };
 }
 

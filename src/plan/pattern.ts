@@ -63,6 +63,7 @@ export class AddressPatterns {
 
   /** The patterns that cover the address. */
   covering(address: string): string[] {
+    if (this.patterns.length === 0) return [];
     return [...new Set([...this.index.matching(address), ...this.index.matching(blockAddress(address))])];
   }
 }

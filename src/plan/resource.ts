@@ -68,6 +68,7 @@ export function toResource(item: z.infer<typeof resourceChange>): Resource {
   const { change } = item;
   const { address, block, mode, type, key } = identityOf(item);
   const before = change.before ?? null;
+  const after = change.after_is_before === true ? before : change.after;
   return {
     address,
     block,
@@ -77,7 +78,7 @@ export function toResource(item: z.infer<typeof resourceChange>): Resource {
     action: actionOf(change.actions),
     actions: change.actions,
     before,
-    after: share(before, withUnknowns(change.after, toMask(change.after_unknown))),
+    after: share(before, withUnknowns(after, toMask(change.after_unknown))),
     sensitive: eitherMask(toMask(change.before_sensitive), toMask(change.after_sensitive)),
     replacePaths: change.replace_paths?.map((path) =>
       path.map((step) => (typeof step === "number" ? step : String(step))),

@@ -10,6 +10,8 @@ const change = z.object({
   actions: z.array(z.string()).min(1),
   before: value,
   after: value,
+  /** Written by `shortenChange`. */
+  after_is_before: value,
   after_unknown: value,
   before_sensitive: value,
   after_sensitive: value,

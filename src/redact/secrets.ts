@@ -27,7 +27,7 @@ type Certainty = typeof INCIDENTAL | typeof LIKELY | typeof DECLARED;
 type Mode = "prose" | "data";
 
 /** What a text is, which decides how it is redacted. */
-type TextKind = "value" | "data" | "prose";
+type TextKind = "value" | "data" | "prose" | "key";
 /** After this many redacted texts of a kind, they are forgotten, and worked out again when they come back. */
 const MOST_REMEMBERED = 5000;
 /** A longer text is redacted each time, so that remembering takes little memory. */
@@ -130,8 +130,10 @@ export class Secrets {
 
   /** An address, in which only an instance key can hold a secret. */
   address(address: string): string {
-    return address.replace(/(?<=\[")(?:[^"\\]|\\.)*/gs, (key) =>
-      withoutSpans(key, [...this.known(key, "prose", DECLARED), ...shapedSecrets(key)]),
+    return address.replace(/(?<=\[")[^"\\]*(?:\\.[^"\\]*)*/gs, (key) =>
+      this.remembered("key", key, () =>
+        withoutSpans(key, [...this.known(key, "prose", DECLARED), ...shapedSecrets(key)]),
+      ),
     );
   }
 

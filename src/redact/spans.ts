@@ -8,6 +8,7 @@ export interface Span {
 
 /** Puts a mark in place of each span. One mark covers spans that overlap. */
 export function withoutSpans(text: string, spans: Span[]): string {
+  if (spans.length === 0) return text;
   let result = "";
   let kept = 0;
   for (const { start, end } of spans.sort((a, b) => a.start - b.start)) {

@@ -109,8 +109,8 @@ export function childrenOf(expression: Expression): readonly Expression[] {
 export function splitTraversal(expression: Expression): { root: Expression; keys: Expression[] } {
   const keys: Expression[] = [];
   let root = expression;
-  for (; root.kind === "get"; root = root.target) keys.unshift(root.key);
-  return { root, keys };
+  for (; root.kind === "get"; root = root.target) keys.push(root.key);
+  return { root, keys: keys.reverse() };
 }
 
 export function textOf({ file, start, end }: Range): string {

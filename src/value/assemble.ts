@@ -12,6 +12,8 @@ export interface Shape {
   take?(value: Value): void;
   /** Lets a small container be skipped on sight of its text. */
   skips?(text: string): boolean;
+  /** Gives a shorter text to parse in place of a small container. `parts` are as `Brackets` gives them. */
+  shorten?(text: string, parts: readonly number[]): string;
 }
 
 export const KEEP: Shape = {};
@@ -85,7 +87,7 @@ export class Assembler {
   }
 
   private readHeld(text: string, from: number): number {
-    const closing = this.brackets.nextClosing(text, from);
+    const closing = this.brackets.nextClosing(text, from, this.held?.length ?? 0);
     const end = closing < 0 ? text.length : closing + 1;
     if (this.frames.length + this.brackets.deepest >= LIMITS.nesting)
       throw new RangeError("the nesting exceeds maxDepth");
@@ -95,7 +97,7 @@ export class Assembler {
     if (this.held !== undefined) return end;
 
     const wanted = closing >= 0 && shape?.skips?.(held) ? undefined : shape;
-    const value = wanted && closing >= 0 ? parseSmall(held) : undefined;
+    const value = wanted && closing >= 0 ? this.parse(held, wanted) : undefined;
     if (wanted && value === undefined) this.consume(held);
     else {
       // The tokenizer still checks that a value may stand here.
@@ -103,6 +105,10 @@ export class Assembler {
       this.add(wanted, value ?? null);
     }
     return end;
+  }
+
+  private parse(text: string, shape: Shape): Value | undefined {
+    return parseSmall(shape.shorten?.(text, this.brackets.parts) ?? text);
   }
 
   // biome-ignore lint/complexity/noExcessiveCognitiveComplexity: a hot path, which runs for each token of a plan

@@ -5,12 +5,21 @@ const CURLY = 0x20;
 const OPENING = 0x7b;
 const CLOSING = 0x7d;
 
+/** The members of a container's members are this deep. */
+const PART_DEPTH = 3;
+/** Enough for a change in a plan, and no burden where a huge container is skipped. */
+const MOST_PARTS = 16;
+
 /** Finds where JSON containers start and end, across chunks, without reading what is in them. */
 export class Brackets {
   /** How many containers are open since `nextOpening`. */
   depth = 0;
   /** The most that have been. */
   deepest = 0;
+  /** Where the first containers two levels below that one start and end, in pairs, counted from its opening. */
+  readonly parts: number[] = [];
+  /** How far the text that is being scanned lies from that opening. */
+  private shift = 0;
   private inString = false;
   private escaped = false;
 
@@ -18,11 +27,16 @@ export class Brackets {
   nextOpening(text: string, from: number): number {
     this.depth = 0;
     this.deepest = 0;
+    this.parts.length = 0;
     return this.scan(text, from, true);
   }
 
-  /** The offset of the bracket that closes the container which `nextOpening` found, or -1. Start at that opening. */
-  nextClosing(text: string, from: number): number {
+  /**
+   * The offset of the bracket that closes the container which `nextOpening` found, or -1. Start at that opening.
+   * `passed` is how much of the container came before `from`.
+   */
+  nextClosing(text: string, from: number, passed: number): number {
+    this.shift = passed - from;
     return this.scan(text, from, false);
   }
 
@@ -35,9 +49,17 @@ export class Brackets {
       else if ((code | CURLY) === OPENING) {
         if (opening) return index - 1;
         if (++this.depth > this.deepest) this.deepest = this.depth;
-      } else if ((code | CURLY) === CLOSING && !opening && --this.depth === 0) return index - 1;
+        if (this.depth === PART_DEPTH) this.notePart(index - 1);
+      } else if ((code | CURLY) === CLOSING && !opening) {
+        if (this.depth === PART_DEPTH) this.notePart(index);
+        if (--this.depth === 0) return index - 1;
+      }
     }
     return -1;
+  }
+
+  private notePart(index: number): void {
+    if (this.parts.length < 2 * MOST_PARTS) this.parts.push(this.shift + index);
   }
 
   private afterString(text: string, from: number): number {

@@ -25,7 +25,9 @@ export function formatPath(path: Path): string {
 
 /** A quoted HCL string that evaluates to exactly this text. */
 export function hclString(text: string): string {
-  return JSON.stringify(text)
+  const quoted = JSON.stringify(text);
+  if (!/[\\{]/.test(quoted)) return quoted;
+  return quoted
     .replace(/\\./g, (sequence) => ({ "\\b": "\\u0008", "\\f": "\\u000c" })[sequence] ?? sequence)
     .replace(/[$%](?=\{)/g, "$&$&");
 }
