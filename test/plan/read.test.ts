@@ -2,12 +2,14 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Readable } from "node:stream";
 import { gzipSync } from "node:zlib";
+import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { statusOf } from "../../src/plan/plan.js";
 import { readPlans } from "../../src/plan/read.js";
 import { toJson } from "../../src/value/format.js";
 import { at, isUnknown } from "../../src/value/value.js";
 import { CASES } from "../support/files.js";
+import { FUZZING } from "../support/fuzzing.js";
 import { lint } from "../support/lint.js";
 import { change, create, destroy, keep, plan, replace, UNKNOWN, update } from "../support/plan.js";
 
@@ -147,4 +149,38 @@ test("an item too large to hold whole is streamed", async () => {
   const rules = Array.from({ length: 40_000 }, (_, index) => ({ cidr: `10.0.0.${index}/32`, ports: [80] }));
 
   expect(JSON.parse(toJson((await first(plan([create("a_x.y", { rules })]))).changes[0]!.after))).toEqual({ rules });
+});
+
+test("a change is read the same with Terraform's spacing, where parts of it are cut unread, and with any other", async () => {
+  const key = fc.constantFrom("a", "before", "after", "after_unknown", "x_identity", "after_sensitive", "true");
+  const nested = (leaf: fc.Arbitrary<unknown>) =>
+    fc.letrec((tie) => ({
+      any: fc.oneof({ maxDepth: 2 }, leaf, fc.array(tie("any"), { maxLength: 2 }), tie("map")),
+      map: fc.dictionary(key, tie("any"), { maxKeys: 3 }),
+    })).map;
+  const [value, mask] = [nested(fc.constantFrom(1, null, '"after":{}', "]")), nested(fc.boolean())];
+  const changes = fc
+    .record({ before: value, other: value, isSame: fc.boolean(), unknown: mask, old: mask, next: mask })
+    .map(({ before, other, isSame, unknown, old, next }) => ({
+      address: "a_x.this",
+      change: {
+        actions: ["update"],
+        before,
+        after: isSame ? before : other,
+        after_unknown: unknown,
+        before_sensitive: old,
+        after_sensitive: next,
+        replace_paths: [["a"]],
+        after_identity: other,
+      },
+    }));
+
+  await fc.assert(
+    fc.asyncProperty(changes, fc.integer({ min: 20, max: 400 }), async (item, chunkSize) => {
+      const document = { format_version: "1.2", resource_drift: [item], resource_changes: [item] };
+
+      expect(await read(document, chunkSize)).toEqual(await read(JSON.stringify(document, null, 1)));
+    }),
+    FUZZING,
+  );
 });
