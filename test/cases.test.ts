@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { json } from "../src/report/json.js";
@@ -71,7 +71,9 @@ describe.each(readdirSync(CASES))("%s", (name) => {
     reportSchema.parse(JSON.parse([...json(report)].join("")));
   });
 
-  test("from the plan alone", async () => {
+  // Terraform saves no plan of a configuration that is not valid.
+  const plans = existsSync(join(CASES, name, "plan.json")) ? ["plan"] : [];
+  test.each(plans)("from the %s alone", async () => {
     const report = await lint(name, { source: false, charts: false, log: false });
 
     expect(missed(expectNoFalseAlarm(report), truth.needs?.length ? [] : truth.expect, false)).toEqual([]);

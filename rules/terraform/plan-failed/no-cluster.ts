@@ -50,7 +50,7 @@ export function noCluster(failure: Failure): Explanation | undefined {
     why: `${need} The provider has no host and no config_path. Unlike kubectl, it does not read KUBECONFIG or ~/.kube/config by itself.`,
     related: provider.declaration && [{ address: provider.declaration.address, label: "the provider's settings" }],
     fix: {
-      text: "Set host and credentials in the provider's block, or KUBE_CONFIG_PATH in the environment, or give the block the path of your kubeconfig file:",
+      text: "Give the provider's block a host and credentials, or the path of your kubeconfig file:",
       hcl: 'config_path = "~/.kube/config"',
     },
   };

@@ -36,7 +36,8 @@ function startsAsReference({ module }: Site, key: string): boolean {
 export function unquotedKey(failure: Failure): Explanation | undefined {
   const { summary } = failure.diagnostic;
   const range = keyAround(failure.site);
-  const key = range ? textOf(range) : "";
+  // terraform fmt takes the slash for a division too, and puts spaces around it.
+  const key = range ? textOf(range).replaceAll(" / ", "/") : "";
   if (!range || !DOTTED.test(key)) return undefined;
   // Terraform gets as far as this error only if the reference exists.
   if (summary === "Ambiguous attribute key") {

@@ -40,7 +40,82 @@ function noBlock([context, address]: readonly [string, string], name: string, co
   );
 }
 
+/** A recorded case that Terraform refuses before it plans. */
+function invalid(recorded: string, cause: string, line: number, fix: string, automatic = true): Row {
+  const finds = [`error: The plan fails on ${cause}`];
+  return { name: recorded, recorded, finds, line, fix, automatic, unchecked: ["There is no plan"] };
+}
+
+/** A recorded case that fails part of the way through its plan. */
+function errored(recorded: string, cause: string, line: number, why: string, fix: string): Row {
+  return { ...invalid(recorded, cause, line, fix, false), why, unchecked: ["What failed"] };
+}
+
 testRule("plan-failed", [
+  invalid(
+    "kubernetes-map-written-as-block",
+    "kubernetes_config_map.settings: data is an argument, not a block",
+    5,
+    'data = {\n  mode = "fast"\n}',
+  ),
+  invalid(
+    "helm-values-not-a-list",
+    "helm_release.app: values is a string, not a list",
+    5,
+    'values = [file("${path.module}/values.yaml")]',
+  ),
+  invalid(
+    "helm-set-blocks-in-provider-3",
+    "helm_release.app: Helm provider 3 has no set block",
+    5,
+    'set = [\n  { name = "mode", value = "fast" },\n]',
+  ),
+  invalid(
+    "helm-set-list-in-provider-2",
+    "helm_release.app: Helm provider 2 has no set argument",
+    5,
+    'set {\n  name  = "mode"\n  value = "fast"\n}',
+    false,
+  ),
+  invalid(
+    "terraform-for-each-list",
+    "terraform_data.queue: for_each is given a list",
+    2,
+    'for_each = toset(["mail", "jobs"])',
+  ),
+  invalid(
+    "kubernetes-dotted-key-without-quotes",
+    "kubernetes_daemonset.agent: the key kubernetes.io/os has no quotes",
+    16,
+    '"kubernetes.io/os" = "linux"',
+  ),
+  invalid(
+    "kubernetes-misspelt-block",
+    "kubernetes_storage_class.regional: it takes no block allowed_toplogies",
+    6,
+    "allowed_topologies {",
+  ),
+  errored(
+    "kubernetes-manifest-before-cluster",
+    "kubernetes_manifest.settings: its provider is configured from terraform_data.cluster, which does not exist yet",
+    8,
+    "depends_on cannot help",
+    "terraform apply -target='terraform_data.cluster'",
+  ),
+  errored(
+    "kubernetes-manifest-dry-run-before-namespace",
+    'kubernetes_manifest.widget: the namespace "site" does not exist yet',
+    10,
+    "kubernetes_namespace.site creates the namespace only during the apply",
+    "terraform apply -target='kubernetes_namespace.site'",
+  ),
+  errored(
+    "kubernetes-service-status-empty-in-state",
+    "output.address: kubernetes_service.api.status[0].load_balancer[0].ingress is empty",
+    14,
+    "The list is empty in the state",
+    "? try(kubernetes_service.api.status[0].load_balancer[0].ingress[0].ip, null) :",
+  ),
   noBlock(RELEASE, "set", "  set {", "set = [\n"),
   noBlock(RELEASE, "set_sensitive", '  dynamic "set_sensitive" {', "set_sensitive = [for"),
   noBlock(PROVIDER, "kubernetes", "  kubernetes {", "kubernetes = {"),
