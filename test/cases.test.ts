@@ -45,6 +45,8 @@ function missed(findings: Report["findings"], faults: Fault[], withAllEvidence: 
 
 describe.each(readdirSync(CASES))("%s", (name) => {
   const truth = JSON.parse(readFileSync(join(CASES, name, "case.json"), "utf8"));
+  // Terraform saves no plan of a configuration that is not valid.
+  const hasPlan = existsSync(join(CASES, name, "plan.json"));
   const faulty = [...truth.expect, ...(truth.expectWithCharts ?? [])].flatMap((fault: Fault) => fault.address);
 
   function expectNoFalseAlarm(report: Report) {
@@ -67,13 +69,11 @@ describe.each(readdirSync(CASES))("%s", (name) => {
     // test/live gives the cases that need a cluster theirs.
     expect(missed(expectNoFalseAlarm(report), truth.needs?.includes("cluster") ? [] : truth.expect, true)).toEqual([]);
     expect(missed(report.findings, truth.notes ?? [], false)).toEqual([]);
-    expect(report.plans[0]?.notices).toEqual([]);
+    expect(report.plans[0]?.notices).toEqual(hasPlan ? [] : [expect.stringContaining("Only the log")]);
     reportSchema.parse(JSON.parse([...json(report)].join("")));
   });
 
-  // Terraform saves no plan of a configuration that is not valid.
-  const plans = existsSync(join(CASES, name, "plan.json")) ? ["plan"] : [];
-  test.each(plans)("from the %s alone", async () => {
+  test.each(hasPlan ? ["plan"] : [])("from the %s alone", async () => {
     const report = await lint(name, { source: false, charts: false, log: false });
 
     expect(missed(expectNoFalseAlarm(report), truth.needs?.length ? [] : truth.expect, false)).toEqual([]);
