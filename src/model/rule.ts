@@ -124,7 +124,7 @@ export interface Rule<Options = unknown, Probed = unknown> {
   readonly options: z.ZodType<Options>;
   /** Keys at the top of the configuration that are added to its options. */
   readonly topLevelOptions?: z.ZodRawShape;
-  /** Renders charts again to test a suspicion, and gives `check` what that showed. It runs only if the rule does. */
+  /** Does work that must be awaited, such as rendering a chart again, and gives `check` the result. It runs only if the rule does. */
   probe?(model: Model, options: Options): Promise<Probed>;
   check(model: Model, options: Options, probed: Probed): Iterable<Outcome>;
 }

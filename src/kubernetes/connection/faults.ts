@@ -1,5 +1,5 @@
 // Whether a provider's settings will lead to a cluster when the plan is applied, which may be on another machine.
-import { isAbsolute, resolve, sep } from "node:path";
+import { resolve, sep } from "node:path";
 import { realPath } from "../../base/paths.js";
 import type { Graph } from "../../graph/graph.js";
 import type { Provider } from "../../graph/providers.js";
@@ -67,11 +67,14 @@ function mayBePrepared(graph: Graph, users: readonly Resource[]): boolean {
   );
 }
 
-/** Without the sources, the folder that a relative path starts from is a guess. */
-function isMisplaced({ configuration }: Graph, fault: ConnectionFault): boolean {
-  if (fault.kind !== "missing-file" || isAbsolute(fault.file) || fault.file.startsWith("~")) return false;
+/** Whether something may only seem to be missing. */
+function isDoubtful({ configuration }: Graph, fault: ConnectionFault): boolean {
+  if (fault.kind !== "no-cluster" && fault.kind !== "missing-file") return false;
   const { root, sources, directory = sep } = configuration;
-  return !root.source || sources?.file(resolve(directory, fault.file)) !== undefined;
+  // A plan alone shows no dynamic block of a provider, and the folder that a path starts from is a guess.
+  if (!root.source) return true;
+  // Terragrunt has the file in another folder than the sources.
+  return fault.kind === "missing-file" && sources?.file(resolve(directory, fault.file)) !== undefined;
 }
 
 /** `users` are the resources of the provider. */
@@ -98,5 +101,5 @@ export function connectionFaultOf(
     diagnosis?.state === "faulty"
       ? { fault: diagnosis.fault, from: "machine" }
       : judge("sources", (file) => textBesideSources(graph, file));
-  return found && !isMisplaced(graph, found.fault) && !mayBePrepared(graph, users) ? found : undefined;
+  return found && !isDoubtful(graph, found.fault) && !mayBePrepared(graph, users) ? found : undefined;
 }

@@ -139,4 +139,10 @@ describe("under --live", () => {
     const brief = findings.map(({ rule, title }) => `${rule}: ${title.split("will probably ")[1]}`);
     expect(brief).toEqual(expected ? [expect.stringContaining(expected)] : []);
   });
+
+  test("without the sources, nothing is said to be missing", async () => {
+    useEnvironment({});
+
+    expect((await lint(folder({ "plan.json": plan(changes) }), { live: true })).findings).toEqual([]);
+  });
 });
