@@ -9,6 +9,8 @@ for (const stream of [process.stdout, process.stderr]) stream.on("error", () => 
 
 // V8 spends about 0.1 s optimising the HCL grammar, and holds up the exit for it. Only a large run earns that back.
 setFlagsFromString("--wasm-tiering-budget=1000000000");
+// By default, optimising takes a third of the processor time of a large run, and most of that goes to inlining.
+setFlagsFromString("--max-inlined-bytecode-size-cumulative=200");
 
 const session = new Session();
 createProgram(session)

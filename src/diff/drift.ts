@@ -16,10 +16,12 @@ export interface ShownDrift {
  */
 export function shownDrift({ drift: all, changes, relevant }: Plan): ShownDrift[] {
   if (changes.length === 0 || !relevant) return all.map((drift) => ({ drift }));
-  return all.flatMap((drift) => {
+  const shown: ShownDrift[] = [];
+  for (const drift of all) {
     const paths = relevant.get(drift.address);
-    return paths ? { drift, only: drift.action === "update" ? paths : undefined } : [];
-  });
+    if (paths) shown.push({ drift, only: drift.action === "update" ? paths : undefined });
+  }
+  return shown;
 }
 
 function differs(a: Side, b: Side): boolean {

@@ -16,10 +16,11 @@ const VALUE_ARGUMENTS = ["values", ...SET_ARGUMENTS];
 function changed(side: Value, other: Value, skipped: readonly string[]): Value {
   if (!isMap(side)) return side;
   const differing = newMap();
+  const otherMap = isMap(other) ? other : undefined;
   for (const name in side) {
     const value = side[name] as Value;
     // A `value` is judged by the `name` beside it.
-    if ((name === "name" || value !== at(other, name) || isUnknown(value)) && !skipped.includes(name))
+    if ((name === "name" || value !== otherMap?.[name] || isUnknown(value)) && !skipped.includes(name))
       differing[name] = value;
   }
   return differing;

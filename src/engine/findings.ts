@@ -1,4 +1,5 @@
 import { hash } from "node:crypto";
+import { cached } from "../base/memo.js";
 import { STALE_SUPPRESSION } from "../config/suppressions.js";
 import type { Finding, Pointer, Severity } from "../model/rule.js";
 import { withoutLiterals } from "../redact/literals.js";
@@ -27,6 +28,7 @@ function attributeOf({ path = [] }: Pointer): string | undefined {
 export class Findings {
   /** What `--fix` does for each finding that it can fix. */
   readonly edits = new Map<ReportedFinding, TextEdit>();
+  private readonly keyDigests = new Map<string, string>();
   private readonly drafts = new Map<ReportedFinding, Draft>();
 
   constructor(
@@ -45,6 +47,7 @@ export class Findings {
     const hcl = this.snippet(finding, located, edit);
     const shownAddress = secrets.address(address);
     const key = secrets.data(finding.key ?? "");
+    const { location, related } = this.places(subject, finding, located);
     const reported: ReportedFinding = {
       rule: rule.id,
       severity,
@@ -56,8 +59,9 @@ export class Findings {
       evidence: (finding.evidence ?? []).map((line) => clip(secrets.data(line), LONGEST_EVIDENCE)),
       fix: { text: secrets.prose(fix.text), hcl: hcl && secrets.prose(hcl), automatic: edit !== undefined },
       attribute: secrets.prose(attributeOf(at) ?? "") || undefined,
-      ...this.places(subject, finding, located),
-      keyDigest: key ? digest(key) : undefined,
+      location,
+      related,
+      keyDigest: key ? cached(this.keyDigests, key, () => digest(key)) : undefined,
       fingerprint: digest(rule.id, shownAddress, key),
       group: "",
     };
@@ -87,10 +91,11 @@ export class Findings {
     { primary, others }: Located,
   ): Pick<ReportedFinding, "location" | "related"> {
     const { locations } = this;
-    const pointed = related.flatMap((pointer) => {
+    const pointed: Location[] = [];
+    for (const pointer of related) {
       const place = follow(subject, pointer).primary;
-      return place ? locations.of(place.range, pointer.label, pointer.sensitive) : [];
-    });
+      if (place) pointed.push(locations.of(place.range, pointer.label, pointer.sensitive));
+    }
     const around = others.map(({ range, label }) => locations.of(range, label, at.sensitive));
     // Sources that are there but differ from the plan have moved the lines that a log names.
     const logged =

@@ -48,9 +48,8 @@ export function follow({ graph }: Subject, { address, path = [], shallow, writte
 /** Turns ranges into the report's locations, with redacted excerpts. */
 export class Locations {
   private readonly repositories = new Map<string, string>();
-  private readonly snapshots = new Map<SourceFile, number>();
   private readonly realPaths = new Map<string, string>();
-  private readonly made = new Map<string, Location>();
+  private readonly made = new Map<SourceFile, Map<string, Location>>();
 
   constructor(
     private readonly secrets: Secrets,
@@ -59,7 +58,8 @@ export class Locations {
 
   of(range: Range, label?: string, sensitive = false): Location {
     const { file, start, end } = range;
-    return cached(this.made, [file.path, this.versionOf(file), start, end, label, sensitive].join("\0"), () => {
+    const inFile = cached(this.made, file, () => new Map<string, Location>());
+    return cached(inFile, `${start} ${end} ${sensitive} ${label}`, () => {
       const [from, to] = [positionOf(file, start), positionOf(file, end)];
       const ending = { endLine: to.line, endColumn: to.column };
       return {
@@ -90,11 +90,6 @@ export class Locations {
     const cut = shown.length > LONGEST_EXCERPT ? Math.max(0, from - LONGEST_EXCERPT / 4) : 0;
     const kept = shown.slice(cut, cut + LONGEST_EXCERPT);
     return { text: kept, start: from - cut, length: Math.max(Math.min(length, kept.length - from + cut), 1) };
-  }
-
-  /** Plans can hold different snapshots of one file. */
-  private versionOf(file: SourceFile): number {
-    return file.isSnapshot ? cached(this.snapshots, file, () => this.snapshots.size + 1) : 0;
   }
 
   /** A snapshot's lines are not those of the repository's file, so nothing may link to them. */

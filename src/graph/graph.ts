@@ -5,7 +5,7 @@ import { givenVariables } from "../evaluate/variable.js";
 import { blockAddress, type ModuleStep, parseAddress } from "../plan/address.js";
 import { type Plan, type Resource, statusOf } from "../plan/plan.js";
 import type { Sources } from "../source/files.js";
-import { isMap, isUnknown, newMap, unknownIn, type Value, type ValueMap } from "../value/value.js";
+import { cloneMap, isMap, isUnknown, unknownIn, type Value, type ValueMap } from "../value/value.js";
 import { ANY_KEY, configuredNames, evaluateMember, instanceScope } from "./blocks.js";
 import { Configuration, type Declaration, type Module } from "./configuration.js";
 import { Dependencies } from "./dependencies.js";
@@ -160,7 +160,7 @@ export class Graph {
     const declaration = unknown.length > 0 ? this.declaration(address) : undefined;
     const hidden = unknown.filter((name) => declaration?.writes(name));
     if (hidden.length === 0 || !declaration?.exact) return after;
-    const refined = newMap(Object.entries(after));
+    const refined = cloneMap(after);
     for (const name of hidden) refined[name] = refine(after[name] ?? null, this.configured(address, name));
     return refined;
   }

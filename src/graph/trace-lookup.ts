@@ -109,6 +109,9 @@ const blocksByType = oncePerScope((_body: Body) => new Map<string, Expanded[]>()
 /** The nested block of a type that a step picks, with `dynamic` ones expanded. */
 export function nestedBlock(body: Body, type: string, scope: Scope, step: Step): Expanded | undefined {
   if (typeof step === "string") return undefined;
+  // The first block is what most paths ask for, and it takes no list of them all.
+  const first = step === 0 ? body.blocks.find((block) => block.type === type) : undefined;
+  if (first && !body.blocks.some((block) => block.type === "dynamic")) return { block: first, scope };
   const blocks = cached(blocksByType(body, scope), type, () => {
     const expanded = expandBlocks(body, type, scope);
     return isUnknown(expanded) ? [] : expanded;

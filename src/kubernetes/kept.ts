@@ -3,7 +3,18 @@
 import { type Expanded, expandBlocks } from "../graph/blocks.js";
 import type { Scope } from "../graph/scope.js";
 import type { Body } from "../source/syntax.js";
-import { along, at, isBlank, isMap, isUnknown, type Path, textAt, unknownIn, type Value } from "../value/value.js";
+import {
+  along,
+  at,
+  isBlank,
+  isMap,
+  isUnknown,
+  type Path,
+  textAt,
+  unknownIn,
+  type Value,
+  type ValueMap,
+} from "../value/value.js";
 
 interface Sticky {
   /** From the block that has it, through any blocks that occur once, to the attribute. */
@@ -132,12 +143,12 @@ function differsFromFresh(value: Value, block: Value, { fresh }: Sticky): boolea
   return String(value) !== fresh(block) && !["image", "port", "kind"].some((name) => isUnknown(at(block, name)));
 }
 
-function keptIn(written: Written, block: Value, path: Path, isInherited: boolean): KeptValue[] {
+function keptIn(written: Written, block: ValueMap, path: Path, isInherited: boolean): KeptValue[] {
   const kept: KeptValue[] = [];
   for (const sticky of STICKY.get(String(path.at(-2))) ?? []) {
     const { names, isBlock, onlyIfInherited } = sticky;
     // Most are not set, which their first step shows.
-    if (!isMap(block) || isBlank(block[names[0] ?? ""])) continue;
+    if (isBlank(block[names[0] ?? ""])) continue;
     const steps = STEPS.get(sticky) ?? [];
     const value = along(block, steps) ?? null;
     if (isBlank(value) || unknownIn(value) || (onlyIfInherited && !isInherited)) continue;
@@ -152,20 +163,34 @@ export function mayKeep(after: Value): boolean {
   return isMap(after) && BLOCKS_TO_ENTER.some((type) => !isBlank(after[type]));
 }
 
-/** The blocks below `path` that keep a value. `written` is the configuration of the block at `path`. */
-export function* keepersIn(written: Written, before: Value, after: Value, path: Path = []): Iterable<KeepingBlock> {
-  const block = at(after, ...path) ?? null;
-  const [was, is] = [textAt(before, ...path, "name"), textAt(block, "name")];
+/** `old` and `block` are the block at `path` before and after the apply. */
+function addKeepers(
+  written: Written,
+  old: Value | undefined,
+  block: Value | undefined,
+  path: Path,
+  keepers: KeepingBlock[],
+): void {
+  if (!isMap(block)) return;
+  const was = textAt(old, "name");
+  const is = textAt(block, "name");
   const inheritsFrom = is !== undefined && was !== is ? was : undefined;
   const values = keptIn(written, block, path, inheritsFrom !== undefined);
-  if (values.length > 0) yield { path, block, inheritsFrom, values };
-  if (!isMap(block)) return;
+  if (values.length > 0) keepers.push({ path, block, inheritsFrom, values });
   for (const type of BLOCKS_TO_ENTER) {
     const blocks = block[type];
     if (!Array.isArray(blocks) || blocks.length === 0) continue;
     const nested = nestedBlocks(written, type);
     // The configuration in a plan leaves dynamic blocks out, which a different count shows.
     if (nested?.length !== blocks.length) continue;
-    for (const [index, each] of nested.entries()) yield* keepersIn(each, before, after, [...path, type, index]);
+    for (const [index, each] of nested.entries())
+      addKeepers(each, at(old, type, index), blocks[index], [...path, type, index], keepers);
   }
+}
+
+/** The blocks of a resource that keep a value. `written` is the resource's configuration. */
+export function keepersIn(written: Written, before: Value, after: Value): KeepingBlock[] {
+  const keepers: KeepingBlock[] = [];
+  addKeepers(written, before, after, [], keepers);
+  return keepers;
 }

@@ -134,7 +134,8 @@ export function collectFromPlan(secrets: Secrets, plan: Plan): void {
   addConfigured(secrets, at(plan.configuration, "root_module"), (name) => plan.variables[name]);
   addMasked(secrets, plan.variables, maskByName(plan.variables), false);
   addShaped(secrets, plan.variables);
-  for (const resource of [plan.changes, plan.unplanned, plan.drift].flat()) collectFromResource(secrets, resource);
+  for (const resources of [plan.changes, plan.unplanned, plan.drift])
+    for (const resource of resources) collectFromResource(secrets, resource);
   for (const { before, after, sensitive } of plan.outputs) {
     for (const value of [before, after])
       addMasked(secrets, value, eitherMask(sensitive || undefined, maskByName(value)), false);

@@ -17,10 +17,9 @@ const LOG_COMMAND = /#(?<=##)(?=\w*\[)|:(?<=section_(?:start|end):)(?=\d)|:(?<=t
 
 /** JSON leaves these as they are, though a terminal or a CI system would act on them. */
 export function inertJson(text: string): string {
-  if (!/##|section_|travis_|[^\0-~]/.test(text)) return text;
-  return text
-    .replace(LOG_COMMAND, unicodeEscape)
-    .replace(/[\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]/g, unicodeEscape);
+  const mayHoldCommand = text.includes("##") || text.includes("section_") || text.includes("travis_");
+  const shown = mayHoldCommand ? text.replace(LOG_COMMAND, unicodeEscape) : text;
+  return shown.replace(/[\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]/g, unicodeEscape);
 }
 
 /** Text for the middle of a line, which a terminal shows as it is and no CI system obeys. */

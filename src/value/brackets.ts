@@ -42,11 +42,15 @@ export class Brackets {
 
   // biome-ignore lint/complexity/noExcessiveCognitiveComplexity: a hot path, which runs for each byte of a plan
   private scan(text: string, from: number, opening: boolean): number {
+    const { length } = text;
     let index = this.inString ? this.afterString(text, this.escaped ? from + 1 : from) : from;
-    while (index < text.length) {
+    while (index < length) {
       const code = text.charCodeAt(index++);
-      if (code === QUOTE) index = this.afterString(text, index);
-      else if ((code | CURLY) === OPENING) {
+      if (code === QUOTE) {
+        // Nearly every string ends at the next quote.
+        const quote = text.indexOf('"', index);
+        index = quote >= 0 && text.charCodeAt(quote - 1) !== BACKSLASH ? quote + 1 : this.afterString(text, index);
+      } else if ((code | CURLY) === OPENING) {
         if (opening) return index - 1;
         if (++this.depth > this.deepest) this.deepest = this.depth;
         if (this.depth === PART_DEPTH) this.notePart(index - 1);

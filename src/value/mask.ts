@@ -1,4 +1,4 @@
-import { isMap, newMap, type Path, UNKNOWN, type Value } from "./value.js";
+import { cloneMap, isMap, newMap, type Path, UNKNOWN, type Value } from "./value.js";
 
 /** Mirrors a value. `true` marks everything below it, and `undefined` marks nothing. */
 export type Mask = true | undefined | { readonly [step: string]: Mask };
@@ -46,8 +46,7 @@ export function withUnknowns(value: Value | undefined, unknown: Mask): Value {
   if (unknown === true) return UNKNOWN;
   if (!unknown) return value ?? null;
   if (Array.isArray(value)) return value.map((item, index) => withUnknowns(item, unknown[index]));
-  const map = newMap();
-  if (isMap(value)) for (const key in value) map[key] = value[key] as Value;
+  const map = isMap(value) ? cloneMap(value) : newMap();
   for (const key in unknown) map[key] = withUnknowns(map[key], unknown[key]);
   return map;
 }

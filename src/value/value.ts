@@ -76,6 +76,11 @@ export function newMap(entries?: Iterable<readonly [string, Value]>): ValueMap {
   return map;
 }
 
+/** A copy of a map's own level. Unlike one that is filled key by key, it stays compact however many keys it has. */
+export function cloneMap(map: ValueMap): ValueMap {
+  return Object.setPrototypeOf({ ...map }, NOTHING_INHERITED);
+}
+
 export function isUnknown(value: unknown): value is Unknown {
   return value instanceof Unknown;
 }
