@@ -101,6 +101,11 @@ export function matchItems(before: readonly Value[], after: readonly Value[], ke
 
 /** Whether the items that both lists have are in another order. */
 export function isReordered(items: readonly Item[]): boolean {
-  const indexes = items.flatMap(({ before, after }) => (before === undefined || after === undefined ? [] : [before]));
-  return indexes.some((index, position) => index < (indexes[position - 1] ?? 0));
+  let last = 0;
+  for (const { before, after } of items) {
+    if (before === undefined || after === undefined) continue;
+    if (before < last) return true;
+    last = before;
+  }
+  return false;
 }

@@ -33,7 +33,7 @@ function compareValues(
   after: Release | undefined,
   isSecret: (text: string) => boolean,
 ): boolean {
-  const sides = [before, after].flatMap((release) => release ?? []);
+  const sides = [before, after].filter((release) => release !== undefined);
   if (
     sides.length === 0 ||
     sides.some(({ values, major }) => values.failed || strayPaths(values, major, isSecret).length > 0)

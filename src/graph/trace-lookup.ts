@@ -93,8 +93,22 @@ export function positionIn(items: Value[], item: Value): number {
   return index.get(item) ?? -1;
 }
 
+/** Works out only the members that are asked for, as `set` lists are short and come in thousands. */
+function indexInShortList(items: readonly Expression[], scope: Scope, where: Where): number {
+  const memberOf = (position: number, name: string): Value | undefined => {
+    const item = items[position] as Expression;
+    const entry = item.kind === "object" ? entriesByKey(item, scope).get(name) : undefined;
+    if (entry) return evaluate(entry.value, scope);
+    const value = valueIn(item, scope);
+    return isMap(value) ? value[name] : undefined;
+  };
+  return new ItemFinder(items.length, memberOf).find(where);
+}
+
 /** Which item of a list a step picks, or -1. A string picks the member of a set that equals it. */
 export function indexOf(list: Expression, scope: Scope, step: Step): number {
+  if (typeof step === "object" && list.kind === "tuple" && list.items.length < FEWEST_INDEXED)
+    return indexInShortList(list.items, scope, step.where);
   const items = valueIn(list, scope);
   if (!Array.isArray(items)) return -1;
   if (typeof step === "number") return step < items.length ? step : -1;
@@ -124,11 +138,22 @@ export function nestedBlock(body: Body, type: string, scope: Scope, step: Step):
   return blocks[cached(finders, blocks, () => new ItemFinder(blocks.length, memberOf)).find(step.where)];
 }
 
-/** The entries of an object by key. Of two with one key, the later counts. */
-export const entriesByKey = oncePerScope(
-  ({ entries }: Expression & { kind: "object" }, scope): ReadonlyMap<Value, ObjectEntry> =>
+type ObjectExpression = Expression & { kind: "object" };
+
+const entriesInScope = oncePerScope(
+  ({ entries }: ObjectExpression, scope): ReadonlyMap<Value, ObjectEntry> =>
     new Map(entries.map((entry) => [evaluate(entry.key, scope), entry])),
 );
+const entriesInAnyScope = new WeakMap<ObjectExpression, ReadonlyMap<Value, ObjectEntry>>();
+
+/** The entries of an object by key. Of two with one key, the later counts. */
+export function entriesByKey(object: ObjectExpression, scope: Scope): ReadonlyMap<Value, ObjectEntry> {
+  const known = entriesInAnyScope.get(object);
+  if (known) return known;
+  const entries = entriesInScope(object, scope);
+  if (object.entries.every(({ key }) => key.kind === "literal")) entriesInAnyScope.set(object, entries);
+  return entries;
+}
 
 /** The rounds of a `for` that give an item, by that item's key or position. */
 const keptRounds = oncePerScope((loop: ForExpression, scope): ReadonlyMap<Step, Scope> => {

@@ -8,9 +8,6 @@ import { readPlans } from "../plan/read.js";
 import type { Layout, PlannedModule, Unit } from "../source/layout.js";
 import { newMap } from "../value/value.js";
 
-/** From 128 KiB, V8 gives each string memory pages of its own, which takes longer than to decode it. */
-const CHUNK = 120 << 10;
-
 /** A plan, and where it was found. */
 export interface Found extends Layout {
   readonly plan: Plan;
@@ -33,7 +30,7 @@ export async function readPlanFile(path: string, { cwd, signal, stdin }: Run): P
     return plans.map((plan) => ({ plan, directory: cwd }));
   }
   const file = resolve(cwd, path);
-  const plans = await readPlans(forwardSlashes(path), createReadStream(file, { highWaterMark: CHUNK, signal }));
+  const plans = await readPlans(forwardSlashes(path), createReadStream(file, { highWaterMark: 1 << 19, signal }));
   return plans.map((plan) => ({ plan, directory: dirname(file), file }));
 }
 

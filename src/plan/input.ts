@@ -2,14 +2,21 @@ import { pipeline, Readable } from "node:stream";
 import { DecodeStream } from "encoding-sniffer";
 import { InputError } from "../base/errors.js";
 
+/** From 128 KiB, V8 gives each string memory pages of its own, which takes longer than to decode it. */
+const PIECE = 104 << 10;
+
+function* piecesOf(chunk: Buffer): Iterable<Buffer> {
+  for (let start = 0; start < chunk.length; start += PIECE) yield chunk.subarray(start, start + PIECE);
+}
+
 /** The text of a plan file, whether or not it is gzipped. */
 export async function* textOf(bytes: Readable): AsyncIterable<string> {
   const chunks: AsyncIterableIterator<Buffer> = bytes[Symbol.asyncIterator]();
   const first = await chunks.next();
   if (first.done) return;
   async function* all(): AsyncIterable<Buffer> {
-    yield first.value;
-    yield* chunks;
+    yield* piecesOf(first.value);
+    for await (const chunk of chunks) yield* piecesOf(chunk);
   }
   const unzip = first.value[0] === 0x1f ? [(await import("node:zlib")).createGunzip({ chunkSize: 1 << 16 })] : [];
   const text = new DecodeStream({ transportLayerEncodingLabel: "utf-8" });
