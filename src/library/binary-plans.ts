@@ -19,6 +19,11 @@ export interface BinaryPlan {
   readonly isNamed: boolean;
 }
 
+interface Saved extends BinaryPlan {
+  readonly file: string;
+  readonly unit: Unit | undefined;
+}
+
 /** A pipe can be read only once, so it is never looked into. */
 export async function isBinaryPlan(file: string): Promise<boolean> {
   if (!statSync(file, { throwIfNoEntry: false })?.isFile()) return false;
@@ -32,8 +37,16 @@ function programFor({ lock = "", modules, isEncrypted }: Archive, folder: string
   return programOfLock(lock) ?? programOfLock(readText(join(folder, ".terraform.lock.hcl")) ?? "") ?? "terraform";
 }
 
-function snapshotOf({ modules, isEncrypted }: Archive): Found["snapshot"] {
-  return isEncrypted ? undefined : modules;
+/** Of some binary plans, the one that was made last. Where they do not tell their times, the first. */
+export async function latestOf(files: readonly string[]): Promise<string | undefined> {
+  let [latest] = files;
+  let latestTime = "";
+  for (const file of files.length > 1 ? files : []) {
+    const { timestamp } = (await isBinaryPlan(file)) ? await readArchive(file, file) : { timestamp: undefined };
+    if (!timestamp) return files[0];
+    if (timestamp > latestTime) [latest, latestTime] = [file, timestamp];
+  }
+  return latest;
 }
 
 /** Joins binary plans to the plans that were read: as the snapshot of their JSON, or else as plans of their own. */
@@ -76,35 +89,59 @@ export class BinaryPlans {
       if (error instanceof InputError && !isNamed && this.twinOf(file, unit, undefined)) return;
       throw error;
     }
+    const saved = { path, file, unit, isNamed };
+    if (archive.isEncrypted) return this.addEncrypted(saved, archive);
     let twin = this.twinOf(file, unit, archive.timestamp);
     if (!twin && isNamed) twin = await this.readTwin(path, unit, archive.timestamp);
-    if (twin) twin.snapshot = snapshotOf(archive);
-    else if (isNamed) await this.show(path, archive, unit);
-    else await this.keepLatest(path, archive, unit);
+    if (twin) twin.snapshot = archive.modules;
+    else await this.keepIfLatest(saved, archive.timestamp, () => this.show(saved, archive));
   }
 
-  /** Of a binary plan and the JSON under its name, the earlier is left from a plan that was made again. */
-  private async keepLatest(path: string, archive: Archive, unit: Unit | undefined): Promise<void> {
-    const { timestamp = "" } = archive;
-    const file = resolve(this.run.cwd, path);
-    const namesakes = this.near(file, unit).filter((each) => unitOf(each.file ?? "") === unitOf(file));
-    if (namesakes.some(({ plan }) => (plan.timestamp ?? "") > timestamp)) return;
-    await this.show(path, archive, unit);
-    // The plans of a Terragrunt unit are compared when all have been read.
+  /** Only `tofu show` tells when an encrypted plan was made, and so whether the JSON beside it is the same plan. */
+  private async addEncrypted(saved: Saved, archive: Archive): Promise<void> {
+    const { path, file, unit } = saved;
+    let shown: Found[];
+    try {
+      shown = await this.show(saved, archive);
+    } catch (error) {
+      const twin = error instanceof InputError && this.twinOf(file, unit, undefined);
+      if (!twin) throw error;
+      const reason = `${path} is encrypted, and tofu could not show it. ${twin.plan.name} was checked instead, and may be from another plan.`;
+      this.unread.push({ path, reason, remedy: "Give tofu the key, or pass only the JSON.", isFailure: false });
+      return;
+    }
+    const timestamp = shown[0]?.plan.timestamp;
+    if (!this.twinOf(file, unit, timestamp)) await this.keepIfLatest(saved, timestamp, async () => shown);
+  }
+
+  /** Of two plans under one name in a directory, the earlier is left from a plan that was made again. */
+  private async keepIfLatest(saved: Saved, time: string | undefined, show: () => Promise<Found[]>): Promise<void> {
+    const { path, file, unit, isNamed } = saved;
+    const timestamp = time ?? "";
+    const namesakes = isNamed ? [] : this.near(file, unit).filter((each) => unitOf(each.file ?? "") === unitOf(file));
+    const later = namesakes.find(({ plan }) => (plan.timestamp ?? "") > timestamp);
+    if (!later) for (const found of await show()) this.keep(found);
+    // A Terragrunt unit's cache keeps old plans as a rule. They are compared when all have been read.
     if (unit) return;
+    if (later) return this.skipEarlier(path, later.plan.name);
     for (const old of namesakes) {
       const { name, numberInFile, timestamp: its } = old.plan;
       if (!its || its >= timestamp || numberInFile) continue;
       this.found.splice(this.found.indexOf(old), 1);
-      const reason = `${name} is from an earlier plan than ${path}, so it was skipped.`;
-      this.unread.push({ path: name, reason, remedy: "Delete it, or save it again.", isFailure: false });
+      this.skipEarlier(name, path);
     }
+  }
+
+  private skipEarlier(path: string, later: string): void {
+    const reason = `${path} is from an earlier plan than ${later}, so it was skipped.`;
+    this.unread.push({ path, reason, remedy: "Delete it, or save it again.", isFailure: false });
   }
 
   /** The plans that were read in the same folder, or for the same Terragrunt unit. */
   private near(file: string, unit: Unit | undefined): Found[] {
+    const folder = dirname(file);
     return this.found.filter(({ plan, directory, unit: its }) => {
-      const isNear = directory === dirname(file) || (unit !== undefined && its?.folder === unit.folder);
+      const isNear = directory === folder || (unit !== undefined && its?.folder === unit.folder);
       return isNear && plan.input === "plan";
     });
   }
@@ -143,16 +180,16 @@ export class BinaryPlans {
     return undefined;
   }
 
-  private async show(name: string, archive: Archive, unit: Unit | undefined): Promise<void> {
+  private async show({ path: name, file, unit }: Saved, archive: Archive): Promise<Found[]> {
     const { cwd, signal } = this.run;
-    const file = resolve(cwd, name);
     const directory = dirname(file);
     const folder = unit ? (unit.cache ?? unit.folder) : (this.given ?? this.plannedIn(directory));
     const program = programFor(archive, folder);
     this.run.progress(`Running ${program} show on ${name}`);
     const folderName = folder === cwd ? "this folder" : shownPath(cwd, folder);
-    for (const plan of await showPlan({ name, file, program, folder, folderName }, signal))
-      this.keep({ plan, directory, file, unit, snapshot: snapshotOf(archive) });
+    const plans = await showPlan({ name, file, program, folder, folderName }, signal);
+    const snapshot = archive.isEncrypted ? undefined : archive.modules;
+    return plans.map((plan) => ({ plan, directory, file, unit, snapshot }));
   }
 
   private plannedIn(directory: string): string {

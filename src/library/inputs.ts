@@ -7,7 +7,7 @@ import { isDirectory, realPath, withoutTerragruntCache } from "../base/paths.js"
 import type { Run } from "../engine/run.js";
 import { REMEDY } from "../plan/schema.js";
 import { hasSources } from "../source/files.js";
-import { BinaryPlans, isBinaryPlan } from "./binary-plans.js";
+import { BinaryPlans, isBinaryPlan, latestOf } from "./binary-plans.js";
 import { type Holdings, readDirectory } from "./directory.js";
 import type { LintOptions } from "./options.js";
 import { type Found, readLogFile, readPlanFile, sourcesIn } from "./plan-file.js";
@@ -111,8 +111,8 @@ async function readPath(path: string, run: Run): Promise<Partial<Holdings>> {
   if (path === "-") return { found: await readPlanFile(path, run) };
   if (isDirectory(absolute)) return readFolder(path, run);
   if (SOURCE_FILE.test(path) && existsSync(absolute)) return { found: [sourcesIn(dirname(path), run)] };
-  const cached = savedInCache(absolute);
-  if (cached) return readPath(join(dirname(path), cached), run);
+  const cached = await latestOf(savedInCache(absolute));
+  if (cached) return readPath(join(dirname(path), relative(dirname(absolute), cached)), run);
   if (await isBinaryPlan(absolute)) return { binary: [{ path, isNamed: true }] };
   return { found: await readPlanFile(path, run) };
 }

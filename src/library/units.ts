@@ -1,5 +1,5 @@
 import { existsSync, statSync } from "node:fs";
-import { basename, dirname, join, relative, resolve, sep } from "node:path";
+import { basename, dirname, join, resolve, sep } from "node:path";
 import { globSync } from "tinyglobby";
 import { cached } from "../base/memo.js";
 import { isDirectory } from "../base/paths.js";
@@ -17,24 +17,25 @@ export function isInCache(path: string): boolean {
   return path.split(sep).includes(CACHE);
 }
 
-/** The cache keeps a copy for each source that the unit has had. Terragrunt marks the folder that it ran in. */
-function latestCache(unit: string): string | undefined {
+/** The cache keeps a copy for each source that the unit has had. Terragrunt marks the folders that it ran in. */
+function cachesNewestFirst(unit: string): string[] {
   const marks = globSync(`${CACHE}/*/*/**/.terragrunt-module-manifest`, {
     cwd: unit,
     absolute: true,
     ignore: ["**/.terraform/**"],
   });
-  const [latest] = marks.sort((a, b) => statSync(b).mtimeMs - statSync(a).mtimeMs);
-  return latest && resolve(dirname(latest));
+  return marks.sort((a, b) => statSync(b).mtimeMs - statSync(a).mtimeMs).map((mark) => resolve(dirname(mark)));
 }
 
-/** Terragrunt plans in the cache, so `-out=tfplan` saves the plan there. Gives its path from the unit's folder. */
-export function savedInCache(file: string): string | undefined {
+/**
+ * Terragrunt plans in the cache, so `-out=tfplan` saves the plan there. Gives every file of that name, as a copied
+ * cache has lost its file times. Gives none if the newest folder has none, because then the last plan failed.
+ */
+export function savedInCache(file: string): string[] {
   const unit = dirname(file);
-  if (existsSync(file) || !existsSync(join(unit, UNIT_FILE))) return undefined;
-  const cache = latestCache(unit);
-  const saved = cache && join(cache, basename(file));
-  return saved && existsSync(saved) ? relative(unit, saved) : undefined;
+  if (existsSync(file) || !existsSync(join(unit, UNIT_FILE))) return [];
+  const saved = cachesNewestFirst(unit).map((cache) => join(cache, basename(file)));
+  return existsSync(saved[0] ?? "") ? saved.filter(existsSync) : [];
 }
 
 /** How many folder names two paths end in alike. */
@@ -75,7 +76,7 @@ export class Units {
     this.sources ??= await Sources.create();
     const { sources } = this;
     const { files, source } = readUnit(folder, (path) => sources.parse(path));
-    const cache = planned ?? latestCache(folder);
+    const cache = planned ?? cachesNewestFirst(folder)[0];
     // In a local source, `//` only marks how much is copied.
     const local = source?.text === undefined ? undefined : resolve(folder, source.text);
     const root = [source ? local : folder, cache].find((each) => each && isDirectory(each) && hasSources(each));

@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { chmodSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { chmodSync, readdirSync, readFileSync, rmSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { strToU8, zipSync } from "fflate";
 import { afterEach, expect, test, vi } from "vitest";
@@ -12,9 +12,9 @@ const recorded = (name: string) => readFileSync(join(CASES, "helm-comma-extra-ke
 const MAIN = recorded("main.tf");
 const PLAN = { ...JSON.parse(recorded("plan.json")), timestamp: TIME };
 
-function archive(lock = "terraform"): Uint8Array {
+function archive(lock = "terraform", time = TIME): Uint8Array {
   return zipSync({
-    tfplan: Buffer.from(`\xaa\x01\x14${TIME}`, "latin1"),
+    tfplan: Buffer.from(`\xaa\x01\x14${time}`, "latin1"),
     "tfconfig/modules.json": strToU8('[{"Key":"","Dir":"."}]'),
     "tfconfig/m-/main.tf": strToU8(MAIN),
     ".terraform.lock.hcl": strToU8(`# This file is maintained automatically by "${lock} init".`),
@@ -32,6 +32,8 @@ function onPath(scripts: Record<string, string>): string {
 const check = (files: Files, plans = ["tfplan"]) =>
   lint({ plans, cwd: folder({ tfplan: archive(), ...files }), charts: false });
 const EMPTY_PLAN = `echo '{"format_version":"1.2","resource_changes":[]}'`;
+const ENCRYPTED = { meta: { "key_provider.pbkdf2.a": "e30=" }, encrypted_data: "AAAA", encryption_version: "v0" };
+const madeAt = (time: string) => `echo '{"format_version":"1.2","timestamp":"${time}","resource_changes":[]}'`;
 
 afterEach(() => void vi.unstubAllEnvs());
 
@@ -87,7 +89,11 @@ test("in a directory, a binary plan that is older than its JSON is not shown", a
   onPath({});
   const report = await check({ "plan.json": { ...PLAN, timestamp: "2027-01-02T03:04:05Z" } }, ["."]);
 
-  expect([report.plans.map(({ name }) => name), report.failures]).toEqual([["plan.json"], []]);
+  expect([report.plans.map(({ name }) => name), report.failures, report.unread]).toEqual([
+    ["plan.json"],
+    [],
+    ["tfplan"],
+  ]);
 });
 
 test("in a directory, JSON that is older than its binary plan is skipped, and the report says so", async () => {
@@ -113,8 +119,7 @@ test.each([[["tfplan"]], [["."]]])(
   "%s has tofu show an encrypted plan, and leaves an encrypted state",
   async (plans) => {
     onPath({ tofu: EMPTY_PLAN });
-    const encrypted = { meta: { "key_provider.pbkdf2.a": "e30=" }, encrypted_data: "AAAA", encryption_version: "v0" };
-    const report = await check({ tfplan: encrypted, state: { serial: 1, lineage: "a", ...encrypted } }, plans);
+    const report = await check({ tfplan: ENCRYPTED, state: { serial: 1, lineage: "a", ...ENCRYPTED } }, plans);
 
     expect(report.plans).toMatchObject([{ name: "tfplan", input: "plan" }]);
   },
@@ -159,3 +164,36 @@ test("an archive that says it unpacks past the limit is refused", async () => {
   bytes.writeUInt32LE(600 << 20, bytes.lastIndexOf("PK\x01\x02") + 24);
   await expect(check({ tfplan: bytes })).rejects.toThrow("is over the limit of 512 MiB");
 });
+
+test.each([
+  { name: "of the same plan is used", tofu: madeAt(TIME), checked: "plan.json", unread: [] },
+  {
+    name: "of an earlier plan is skipped",
+    tofu: madeAt("2027-01-02T03:04:05Z"),
+    checked: "tfplan",
+    unread: ["plan.json"],
+  },
+  { name: "is no all-clear without the key", tofu: "exit 1", checked: "plan.json", unread: ["tfplan"] },
+])("beside an encrypted plan, JSON $name", async ({ tofu, checked, unread }) => {
+  onPath({ tofu });
+  const report = await check({ tfplan: ENCRYPTED, "plan.json": PLAN }, ["."]);
+
+  expect([report.plans.map(({ name }) => name), report.unread ?? []]).toEqual([[checked], unread]);
+});
+
+test.each(["old", "new"])(
+  "in a Terragrunt cache whose %s folder was copied last, the later plan is checked",
+  async (last) => {
+    onPath({ terraform: `case "$4" in */new/*) ${EMPTY_PLAN};; *) exit 1;; esac` });
+    const files: Files = { "terragrunt.hcl": "", "main.tf": MAIN };
+    const cache = (name: string) => `.terragrunt-cache/a/${name}`;
+    for (const [name, time] of Object.entries({ old: TIME, new: "2027-01-02T03:04:05Z" })) {
+      files[`${cache(name)}/.terragrunt-module-manifest`] = "";
+      files[`${cache(name)}/tfplan`] = archive("terraform", time);
+    }
+    const cwd = folder(files);
+    utimesSync(join(cwd, cache(last), ".terragrunt-module-manifest"), 4e9, 4e9);
+
+    expect((await lint({ plans: ["tfplan"], cwd, charts: false })).plans).toMatchObject([{ name: "tfplan" }]);
+  },
+);
