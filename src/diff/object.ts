@@ -19,7 +19,7 @@ import {
   touches,
 } from "./highlights.js";
 import { type Fold, OBJECT_MATCHING, type Reading, readingOf, type Versions } from "./object-noise.js";
-import { onlySpellsDefault } from "./server-defaults.js";
+import { spelledDefaults } from "./server-defaults.js";
 
 export interface ObjectDiff {
   readonly highlights: Highlight[];
@@ -85,9 +85,10 @@ export class ObjectComparer {
   compare(old: KubeObject | undefined, next: KubeObject): ObjectDiff {
     const [before, after] = [old && storedBody(old), storedBody(next)];
     const all = before === after ? [] : differences(before, after, OBJECT_MATCHING);
+    const onlySpellsDefault = old && spelledDefaults(old, next);
     const read = all
       .filter((difference) => !isImplied(difference, old, next))
-      .filter((difference) => !old || !onlySpellsDefault(difference, old, next))
+      .filter((difference) => !onlySpellsDefault?.(difference))
       .map((difference) => ({ difference, reading: readingOf(difference, this.versions) }));
     const having = (wanted: Reading): Difference[] =>
       read.filter(({ reading }) => reading === wanted).map(({ difference }) => difference);

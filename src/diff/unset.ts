@@ -36,6 +36,8 @@ function isPlain(value: Value | undefined): boolean {
 function isCopy(block: Value, { before, after }: Resource, path: Path): boolean {
   const [name = "", key] = path;
   if (path.length !== 2 || typeof key !== "string" || at(block, name) !== undefined) return false;
+  // A map that is gone was an argument of its own, which the block no longer sets.
+  if (!isMap(at(after, name))) return false;
   return entriesAt(block).some(([argument]) =>
     [before, after].every((side) => equal(at(side, argument, key) ?? null, at(side, name, key) ?? null)),
   );

@@ -52,7 +52,7 @@ function successorsIn(model: Model, secrets: Secrets): Map<Resource, Resource> {
     const next = old.action === "delete" && model.providers.isCertain(old) ? successorOf(model, old) : undefined;
     if (next?.action !== "create" || taken.has(next) || mainTypeOf(next.type) !== mainTypeOf(old.type)) continue;
     // The report links the two by address, and an address with a hidden key may stand for several.
-    if (secrets.address(next.address) !== next.address) continue;
+    if ([old, next].some(({ address }) => secrets.address(address) !== address)) continue;
     successors.set(old, next);
     taken.add(next);
   }

@@ -179,3 +179,12 @@ test("a computed map shows only the keys that no argument shows", async () => {
 
   expect(plans[0]?.changes[0]?.diff.map(({ path }) => path)).toEqual(["tags.old", "tags.team", "tags_all.env"]);
 });
+
+test("a removed map is shown, even if another argument loses the same key", async () => {
+  const resources = [{ mode: "managed", type: "a_x", name: "y", expressions: { notes: { references: [] } } }];
+  const changes = [update("a_x.y", { notes: { team: "a" }, rules: { team: "a" } }, { notes: {}, rules: null })];
+
+  const { plans } = await lint(plan(changes, { configuration: { root_module: { resources } } }));
+
+  expect(plans[0]?.changes[0]?.diff.map(({ path }) => path)).toEqual(["notes.team", "rules.team"]);
+});
