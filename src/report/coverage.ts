@@ -33,7 +33,7 @@ function liveSentences(plans: readonly PlanReport[], quote: (name: string) => st
 function cloudSentence(plans: readonly PlanReport[]): string {
   const count = sum(plans, ({ resources }) => resources.cloud ?? 0);
   if (count === 0) return "";
-  return ` Known mistakes were looked for in ${plural(count, "cloud resource")}, but not permissions, quotas or names in use elsewhere.`;
+  return ` Checked ${plural(count, "cloud resource")} for known mistakes, but not for permissions, quotas or names that are taken.`;
 }
 
 function missingAnswers(plans: readonly PlanReport[]): string[] {
@@ -45,37 +45,40 @@ function missingAnswers(plans: readonly PlanReport[]): string[] {
   ];
 }
 
-/** One line that says what the run could see. */
+/** One line that says what the run could see. It leaves out what the plans have none of. */
 export function coverageLine({ plans }: Report, quote: (name: string) => string = String): string | undefined {
   const counted = plans.filter(({ coverage }) => coverage);
   if (counted.length === 0) return undefined;
   const total = (countOf: (coverage: Coverage) => number): number => sum(plans, countOf);
+  const releases = total((each) => each.releases.total);
+  const objects = total((each) => each.objects.total);
+  const general = total((each) => each.resources.generalOnly);
   const parts = [
-    share(
-      total((each) => each.releases.rendered),
-      total((each) => each.releases.total),
-      "release",
-      "rendered",
-    ),
-    share(
-      total((each) => each.objects.checked),
-      total((each) => each.objects.total),
-      "Kubernetes object",
-      "checked",
-    ),
-  ];
-  const changed = total((each) => each.resources.changed);
-  if (changed > 0)
-    parts.push(
+    releases > 0 &&
       share(
-        total((each) => each.resources.generalOnly),
-        changed,
+        total((each) => each.releases.rendered),
+        releases,
+        "release",
+        "rendered",
+      ),
+    objects > 0 &&
+      share(
+        total((each) => each.objects.checked),
+        objects,
+        "Kubernetes object",
+        "checked",
+      ),
+    general > 0 &&
+      share(
+        general,
+        total((each) => each.resources.changed),
         "changed resource",
         "with general checks only",
       ),
-    );
+  ].filter(Boolean);
   const scope = counted.length < plans.length ? ` in ${counted.length} of ${plans.length} plans` : "";
-  return `Covered${scope}: ${parts.join(", ")}.${cloudSentence(plans)}${liveSentences(plans, quote)}`;
+  const covered = parts.length > 0 ? `Covered${scope}: ${parts.join(", ")}.` : "";
+  return `${covered}${cloudSentence(plans)}${liveSentences(plans, quote)}`.trim() || undefined;
 }
 
 /** What these plans lack that the user could supply. */

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { posix } from "node:path";
-import { type Cause, reachInWords } from "./cause.js";
+import { type Cause, reachInWords, variantsInWords } from "./cause.js";
 import { type Gap, gapsOf } from "./gaps.js";
 import type { Report } from "./schema.js";
 import { causesOf, type Severity } from "./tally.js";
@@ -46,7 +46,7 @@ function ofCause(cause: Cause, withPlan: boolean): Issue {
   return {
     identity: [plan, cause.map(({ fingerprint }) => fingerprint).sort()[0]],
     check: rule,
-    description: `${title}${about && ` (${about})`}. Fix: ${fix.text}`,
+    description: [`${title}${about && ` (${about})`}. Fix: ${fix.text}`, ...variantsInWords(cause)].join(" "),
     severity: SEVERITIES[severity],
     path: place?.repositoryFile ?? plan,
     line: place?.line ?? 1,

@@ -89,7 +89,7 @@ export function gapSentence({ action, gap }: ReportedRelease): string | undefine
   const effect =
     action === "upgrade" || action === "reinstall" ? "Its objects were not compared" : "Its objects are not known";
   const side = gap.side === "before" ? "the installed release" : "the new release";
-  return `${effect}, as ${side} was not rendered: ${gap.reason}. ${gap.remedy ?? ""}`.trim();
+  return `${effect}, because ${side} was not rendered: ${gap.reason}. ${gap.remedy ?? ""}`.trim();
 }
 
 function rankOf(fields: readonly ObjectField[]): number {
@@ -109,7 +109,7 @@ export function objectsWithFields({ objects }: ReportedRelease): [ReleaseObject,
 const MARKS = { added: "+", removed: "-", same: " ", gap: " " };
 
 function linesOfField({ name, before, after, lines, reordered }: ObjectField, indent: string): string[] {
-  if (reordered) return [`! ${indent}${name}: the items change places`];
+  if (reordered) return [`! ${indent}${name}: the items are in another order`];
   if (lines) {
     const body = lines.map(({ change, text }) => `${MARKS[change]} ${indent}  ${change === "gap" ? "…" : text}`);
     return [`  ${indent}${name}: |`, ...body];

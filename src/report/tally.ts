@@ -83,13 +83,18 @@ export function acrossPlans<T>(items: readonly T[], findingOf: (item: T) => Repo
   );
 }
 
-/**
- * The instances of each cause, over all plans. Reports that people read show, and count, one entry for each.
- * An entry shows one piece of code, so plans that need different code, such as their own `moved` blocks, stay apart.
- */
+/** What differs between environments in a sentence: quoted names, numbers, and the name of a module's call. */
+const PARTICULARS = /"[^"]*"|\d+|module\.[\w-]+/g;
+
+/** One line can be wrong in two ways. An entry has one reason and one piece of code, so its plans must agree on both. */
+function adviceOf([{ why, fix }]: Instances): string {
+  return JSON.stringify([why.replace(PARTICULARS, ""), fix.hcl]);
+}
+
+/** The instances of each cause, over all plans. Reports that people read show, and count, one entry for each. */
 export function causesOf(findings: ReportedFinding[]): Instances[] {
   return acrossPlans(causesInPlans(findings), ([first]) => first).flatMap((same) =>
-    same.length === 1 ? same : groupsOf(same, ([{ fix }]) => fix.hcl ?? "").map((causes) => causes.flat() as Instances),
+    same.length === 1 ? same : groupsOf(same, adviceOf).map((causes) => causes.flat() as Instances),
   );
 }
 

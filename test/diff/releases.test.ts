@@ -150,7 +150,7 @@ describe("the comment", () => {
     const { comment, objects } = await reviewOf(plan([change]), { charts: true });
 
     expect(objects).toEqual([]);
-    expect(unfolded(comment)).toMatch(/not compared, as the installed release was not rendered.*--pull-charts/);
+    expect(unfolded(comment)).toMatch(/not compared, because the installed release was not rendered.*--pull-charts/);
   });
 
   test("keeps the findings and every summary when it drops fields", async () => {

@@ -37,7 +37,7 @@ test.skipIf(!HAS_HELM)(
     for (const as of ["markdown", "terminal"] as const)
       expect(text(report, as).replaceAll("\n", " ")).toContain(
         "Covered: 1 of 1 release rendered, 2 of 2 Kubernetes objects checked, 2 of 5 changed resources with general checks only. " +
-          "Known mistakes were looked for in 1 cloud resource, but not permissions, quotas or names in use elsewhere.",
+          "Checked 1 cloud resource for known mistakes, but not for permissions, quotas or names that are taken.",
       );
   },
 );

@@ -2,10 +2,11 @@ import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { format, lint, type Report } from "../../src/index.js";
+import type { ReportedFinding } from "../../src/report/schema.js";
 import { causesOf } from "../../src/report/tally.js";
 import { folder } from "../support/files.js";
 import { create, plan, release } from "../support/plan.js";
-import { finding } from "../support/report.js";
+import { finding, plan as planReport, report as reportWith } from "../support/report.js";
 
 const source = (name: string) => `variable "env" {}\nresource "helm_release" "a" {\n  name = "${name}"\n}\n`;
 const planOf = (name: string, module = "") => plan([create(`${module}helm_release.a`, release({ name }))]);
@@ -60,4 +61,21 @@ test.each([
   const findings = found.map((title) => finding({ title, plan: title.split(" ")[0], keyDigest: title.split(" ")[1] }));
 
   expect(causesOf(findings).map((cause) => cause.map((each) => each.plan).join(" "))).toEqual(shown);
+});
+
+const FORMATS = ["terminal", "markdown", "sarif", "junit", "gitlab"] as const;
+
+test.each<[string, Partial<ReportedFinding>, string, number]>([
+  ["another reason", { why: "The name is too long.", title: "Refused" }, "Refused", 2],
+  ["another name in the reason", { why: 'The namespace "prod" is missing.' }, "prod", 1],
+  ["another fix", { fix: { text: "Use port 8080.", automatic: false } }, "Use port 8080", 1],
+  ["other evidence", { evidence: ["host is required"] }, "host is required", 1],
+  ["another subject", { keyDigest: "b", title: "Replicas are ignored" }, "Replicas are ignored", 1],
+])("a second plan with %s on the same line loses nothing", (_name, parts, words, entries) => {
+  const why = 'The namespace "dev" is missing.';
+  const findings = [finding({ plan: "dev", why }), finding({ plan: "prod", why, ...parts })];
+  const both = reportWith({ findings, plans: [planReport({ name: "dev" }), planReport({ name: "prod" })] });
+
+  expect(causesOf(findings)).toHaveLength(entries);
+  for (const as of FORMATS) expect([...format(both, as)].join("").replace(/\s+/g, " "), as).toContain(words);
 });

@@ -21,17 +21,18 @@ test.skipIf(!HAS_HELM)("four releases that change their address with no moved bl
   const found = await recorded("terraform-rename-four-releases-into-module");
   const text = comment(found);
 
-  expect(lineCount(text)).toBeLessThanOrEqual(70);
-  expect(lineCount([...format(found, "terminal")].join(""))).toBeLessThanOrEqual(50);
+  expect(lineCount(text)).toBeLessThanOrEqual(57);
+  expect(lineCount([...format(found, "terminal")].join(""))).toBeLessThanOrEqual(43);
   expect(text).not.toContain("<details");
   expect(text.match(/^#### ❌/gm)).toHaveLength(1);
   for (const name of ["cart", "mail", "pay", "shop"]) {
     const [from, to] = [`helm_release.${name}`, `module.app["${name}"].helm_release.this`];
-    expect(text).toContain(`**destroy** | \`${from}\` | its address is now \`${to}\``);
+    expect(text).toContain(`**destroy** | \`${from}\` | renamed to \`${to}\``);
     expect(text).toContain(`moved {\n  from = ${from}\n  to   = ${to}\n}`);
     expect(text).toContain(`**Deleted** · Secret \`${name}\` · ConfigMap \`${name}\` · Service`);
   }
-  expect(text).toContain("destroy and recreate 4 resources, with the same arguments");
+  expect(text.match(/to be installed again with the same values/g)).toHaveLength(1);
+  expect(text).not.toMatch(/#### Changes|The same for|\b0 of /);
   expect(found.findings).toHaveLength(4);
   expect(found.plans[0]?.changes.filter(({ diff }) => diff.length > 0)).toHaveLength(8);
 });
@@ -89,4 +90,20 @@ test("the unknown arguments of a new resource share a line", () => {
   const diff = ["name", "vpc_id"].map((path) => ({ path, after: "(known after apply)" }));
 
   expect(commentOn([change({ action: "create", diff })])).toContain("\n# known after apply: name, vpc_id\n");
+});
+
+test.each(["(sensitive)", '"a long val…'])("resources that are only alike as %s are not called the same", (after) => {
+  const alike = (value: string) =>
+    times(2, (index) => change({ address: `a.r${index}`, diff: [{ path: "x", after: value }] }));
+
+  expect(commentOn(alike(after))).toContain("may differ between these resources");
+  expect(commentOn(alike('"plain"'))).not.toContain("may differ");
+});
+
+test("where the table of destroyed resources is shortened, each new address is still named", () => {
+  const moved = times(30, (index) =>
+    change({ address: `a.r[${index}]`, action: "delete", successor: { address: `a.s[${index}]`, diff: [] } }),
+  );
+
+  expect(commentOn(moved)).toContain("- `a.r[29]` → `a.s[29]`");
 });

@@ -163,12 +163,14 @@ export function reportOf(text: string): Report {
   const routes = [route({ host: text, path: text, namespace: text, service: text, port: text, release: text })];
   const releases = releasesOf(text);
   const words = { title: text, why: text, evidence: [text], fix: { text, hcl: text, automatic: true } };
+  const inOtherPlan = { plan: `${text}!`, evidence: [text, text], fix: { ...words.fix, text: `${text}!` } };
   return report({
     toolVersion: text,
     rules: [{ id: text, summary: text, page: text }],
     findings: [
       ...times(2, () => finding({ ...about, ...words, group: "a", location: place, related: [place] })),
       finding({ ...about, ...words, group: "a", address: `${text}!`, title: `word ${text}` }),
+      finding({ ...about, ...words, ...inOtherPlan, group: "a", location: place }),
       finding({ ...about, ...words, group: "b", severity: "warning", location: undefined, attribute: text }),
     ],
     unchecked: [{ ...about, reason: text, remedy: text }],

@@ -1,6 +1,6 @@
 import type { Change, Difference, PlanReport } from "../schema.js";
 import { groupsOf } from "../tally.js";
-import { blockOf } from "./destroyed.js";
+import { blockOf, hasRowForEach } from "./destroyed.js";
 import { diffLines } from "./diff.js";
 import { code, fence, htmlCode, row } from "./escape.js";
 import { BARE, counted, type Frame, fold, indented, number, type Section, section, table } from "./layout.js";
@@ -18,14 +18,16 @@ const MOST_COMPARED = 1_000;
 export function changes(view: View): Section[] {
   const { plans } = view.report;
   const isCompared = plans.reduce((sum, plan) => sum + plan.changes.length, 0) <= MOST_COMPARED;
-  return plans.flatMap((plan) => changesOf(plan, isCompared, view));
+  const isInTable = hasRowForEach(view);
+  // The table of destroyed resources already says all about one that is only created again.
+  const hasMoreToSay = ({ successor }: Change): boolean => !isInTable || !successor || successor.diff.length > 0;
+  return plans.flatMap((plan) => changesOf(plan, inOrder(plan.changes).filter(hasMoreToSay), isCompared, view));
 }
 
-function changesOf(plan: PlanReport, isCompared: boolean, view: View): Section[] {
+function changesOf(plan: PlanReport, sorted: Change[], isCompared: boolean, view: View): Section[] {
   const many = hasManyPlans(view);
   const titled = (title: string, startsOpen = false): Frame =>
     fold(`<b>${title}</b>${many ? ` in ${htmlCode(plan.name, view.width)}` : ""}`, startsOpen);
-  const sorted = inOrder(plan.changes);
   const groups = isCompared ? groupAlike(sorted) : sorted.map((change): Alike => [change]);
   const isShort = !many && sorted.length <= FEW_RESOURCES;
   const isSmall = isShort && groups.flatMap(([first]) => diffOf(first)).length <= FEW_DIFFERENCES;

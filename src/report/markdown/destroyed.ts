@@ -14,6 +14,14 @@ interface Loss extends Omit<Change, "diff"> {
   plan: string;
 }
 
+/** Whether the table gives each destroyed resource a row of its own. */
+export function hasRowForEach({ report }: View): boolean {
+  const losses = report.plans.flatMap(({ changes }) =>
+    changes.filter(({ action }) => action === "delete" || action === "replace"),
+  );
+  return losses.length <= ROWS;
+}
+
 /** Everything that is destroyed or replaced, outside any fold. */
 export function destroyed(view: View): Section {
   const losses = (["delete", "replace"] as const).flatMap((action) =>
@@ -33,12 +41,13 @@ export function destroyed(view: View): Section {
         ),
     ),
   );
+  const isGrouped = !hasRowForEach(view);
   const groups = groupsOf(losses, (loss) =>
     JSON.stringify([
       loss.plan,
       loss.action,
-      cause(loss, losses.length > ROWS, view),
-      losses.length > ROWS ? blockOf(loss) : [loss.address, loss.deposed],
+      cause(loss, isGrouped, view),
+      isGrouped ? blockOf(loss) : [loss.address, loss.deposed],
     ]),
   );
   const frame = table(["Apply will", "Resource", ...(hasManyPlans(view) ? ["Plan"] : []), "Why"]);
@@ -62,7 +71,8 @@ function resources(group: [Loss, ...Loss[]], view: View): string {
 }
 
 function cause({ forcedBy = [], reason, deposed, successor }: Loss, isShared: boolean, view: View): string {
-  if (successor) return `its address is now ${code(isShared ? blockOf(successor) : successor.address, view.width)}`;
+  if (successor)
+    return `renamed to ${code(isShared ? blockOf(successor) : successor.address, view.width)} without a \`moved\` block`;
   const attributes = forcedBy.map((path) => code(path, view.width));
   return [
     attributes.length > 0 ? `forced by ${atMost(attributes, view.lines).join(", ")}` : prose(reason ?? "", view.width),

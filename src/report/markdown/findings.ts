@@ -1,4 +1,4 @@
-import { type Cause, reachOf } from "../cause.js";
+import { type Cause, reachOf, variantsOf } from "../cause.js";
 import type { ReportedFinding } from "../schema.js";
 import { causesOf, type Severity } from "../tally.js";
 import { clip, linesOf } from "../text.js";
@@ -54,9 +54,10 @@ function entry(cause: Cause, view: View): string {
     `#### ${ICONS[severity]} ${prose(title, view.width)}${cause.some((each) => view.history?.added.has(each)) ? " 🆕" : ""}\n\n`,
     `${place}\n\n`,
     `**${when(finding)}.** ${prose(why, view.width * 5)}\n\n`,
-    evidence(finding, view),
+    evidence(finding.evidence, view),
     related(finding, view),
     fix(finding, view),
+    variants(cause, view),
     instances(cause, view),
   ].join("");
 }
@@ -67,9 +68,9 @@ function when({ severity, impact }: ReportedFinding): string {
   return sentence.charAt(0).toUpperCase() + sentence.slice(1);
 }
 
-function evidence(finding: ReportedFinding, { width, lines }: View): string {
-  if (finding.evidence.length === 0) return "";
-  const shown = finding.evidence.flatMap(linesOf).map((line) => clip(line, width));
+function evidence(texts: string[], { width, lines }: View): string {
+  if (texts.length === 0) return "";
+  const shown = texts.flatMap(linesOf).map((line) => clip(line, width));
   return fence("text", atMost(shown, lines));
 }
 
@@ -81,13 +82,33 @@ function related(finding: ReportedFinding, view: View): string {
   return `${atMost(places, view.lines / 4, "- ").join("\n")}\n\n`;
 }
 
-function fix({ fix: { text, hcl, automatic } }: ReportedFinding, view: View): string {
-  const advice = `**Fix:** ${prose(text, view.width * 5)}\n\n`;
-  const command = automatic ? "`tfplan-lint --fix` makes this change.\n\n" : "";
-  if (!hcl) return advice + command;
-  // Half a fix is worse than none, because it gets pasted.
-  const isTooLong = hcl.length > view.width * view.lines;
-  return advice + (isTooLong ? "_The code is in the full report._\n\n" : fence("hcl", linesOf(hcl))) + command;
+/** Half a fix is worse than none, because it gets pasted. */
+function fittingCode({ fix: { hcl } }: ReportedFinding, { width, lines }: View): string | undefined {
+  return hcl && hcl.length <= width * lines ? hcl : undefined;
+}
+
+function fix(finding: ReportedFinding, view: View): string {
+  const { text, hcl, automatic } = finding.fix;
+  const advice = `${automatic ? "**Fix** (or run `tfplan-lint --fix`):" : "**Fix:**"} ${prose(text, view.width * 5)}\n\n`;
+  if (!hcl) return advice;
+  return advice + (fittingCode(finding, view) ? fence("hcl", linesOf(hcl)) : "_The code is in the full report._\n\n");
+}
+
+/** The evidence and the fix of other plans. Their titles are in the list of instances. */
+function variants(cause: Cause, view: View): string {
+  const all = variantsOf(cause).filter((variant) => variant.fix || variant.evidence.length > 0);
+  if (all.length === 0) return "";
+  const items = all.map((variant) => {
+    const advice = variant.fix ? ` ${prose(variant.fix, view.width * 2)}` : "";
+    const lead = variant.fix ? "**Fix**" : "Details";
+    return `${lead} ${inPlans(variant.plans, view)}:${advice}\n\n${evidence(variant.evidence, view)}`;
+  });
+  const text = `${atMost(items, view.lines / 4)
+    .join("")
+    .trimEnd()}\n\n`;
+  // Another fix stays in sight, as the first one may be wrong for that plan.
+  const isOpen = all.length <= FEW_INSTANCES && all.some((variant) => variant.fix);
+  return isOpen ? text : within(fold("What differs in the other plans"), text);
 }
 
 function instances(cause: Cause, view: View): string {
@@ -99,8 +120,12 @@ function instances(cause: Cause, view: View): string {
     );
     return within(fold(counted(cause.length, "instance")), fence("text", atMost(lines, view.lines)));
   }
-  // The entry already names the plans.
+  // The entry already names the plans, and code such as moved blocks names the instances.
+  const inCode = new Set(fittingCode(first, view)?.split(/\s+/));
   const items = others
+    .filter(
+      ({ plan, address }) => !(plan === first.plan && address && address !== first.address && inCode.has(address)),
+    )
     .filter(({ address, title }) => address !== first.address || title !== first.title)
     .map(({ plan, address, title }) =>
       dotted([

@@ -60,19 +60,13 @@ export function releases(view: View): Section[] {
   const reviewed = running.filter((entry) => !inLists.has(entry));
   const manyInstalls = indented(fold(`<b>${counted(installs.length, "new release")}</b>`));
   return [
-    section(
-      "release summary row",
-      list({ ...BARE, open: `#### Uninstall of ${counted(together.length, "release")}\n\n` }),
-      together,
-      (entry) => uninstall(entry, view),
-    ),
+    uninstalls(together, view),
     ...reviewed.flatMap((entry) => review(entry, reviewed.length === 1, view)),
     section(
       "uncompared release",
       list(fold(`❔ <b>${counted(listed.length, "release")}</b> whose objects were not compared`)),
       listed,
-      ({ release, plan }) =>
-        `- ${dotted([code(release.address, view.width), planName(plan, view)])}: ${prose(gapSentence(release) ?? "", view.width * 2)}\n`,
+      (entry) => `- ${placeOf(entry, view)}: ${prose(gapSentence(entry.release) ?? "", view.width * 2)}\n`,
     ),
     section("new release", installs.length > FEW_RELEASES ? manyInstalls : BARE, installs, (entry) =>
       install(entry, view),
@@ -96,16 +90,22 @@ function transition(before: string | undefined, after: string | undefined, { wid
   return [...new Set([before, after])].flatMap((text) => (text ? code(text, width) : [])).join(" → ");
 }
 
-function chartLine({ release: { address, chart }, plan, again }: Entry, view: View): string {
-  const { before, after } = chart;
+function placeOf({ release, plan }: Entry, view: View): string {
+  return dotted([code(release.address, view.width), planName(plan, view)]);
+}
+
+function chartOf({ release, again }: Entry, view: View): string {
+  const { before, after } = release.chart;
   const app = transition(before?.appVersion, after?.appVersion, view);
   return dotted([
-    code(address, view.width),
-    planName(plan, view),
     `chart ${transition(before?.name, after?.name, view)} ${transition(before?.version, after?.version, view)}`.trim(),
     app && `app ${app}`,
     again && "to be installed again with the same values",
   ]);
+}
+
+function chartLine(entry: Entry, view: View): string {
+  return dotted([placeOf(entry, view), chartOf(entry, view)]);
 }
 
 /** One list item. What does not fit on its line goes into a list below it. */
@@ -139,16 +139,22 @@ function notes(entry: Entry, view: View): string {
     .join("");
 }
 
-/** One of several uninstalls, which have no fields to show. */
-function uninstall(entry: Entry, view: View): string {
-  const { release } = entry;
-  return [
-    `- ${code(`${release.namespace}/${release.name}`, view.width)} · ${chartLine(entry, view)}\n`,
-    ...leadOf(view)
-      .rows(release)
-      .map((each) => leadRow(each, view, "  ")),
-    ...notesOf(entry, view).map((text) => `  - ${text}\n`),
-  ].join("");
+/** Several uninstalls, which have no fields to show. A chart that all of them share is named once. */
+function uninstalls(entries: Entry[], view: View): Section {
+  const [chart, ...otherCharts] = new Set(entries.map((entry) => chartOf(entry, view)));
+  const isShared = otherCharts.length === 0;
+  const open = `#### Uninstall of ${counted(entries.length, "release")}\n\n${isShared ? `Each: ${chart}\n\n` : ""}`;
+  return section("release summary row", list({ ...BARE, open }), entries, (entry) => {
+    const { release } = entry;
+    const name = code(`${release.namespace}/${release.name}`, view.width);
+    const about = isShared ? placeOf(entry, view) : chartLine(entry, view);
+    const rows = leadOf(view).rows(release);
+    return [
+      `- ${name} · ${about}\n`,
+      ...rows.map((each) => leadRow(each, view, "  ")),
+      ...notesOf(entry, view).map((text) => `  - ${text}\n`),
+    ].join("");
+  });
 }
 
 function review(entry: Entry, isAlone: boolean, view: View): Section[] {
@@ -188,7 +194,7 @@ function fields(release: ReportedRelease, isAlone: boolean, view: View): Section
 
 function notCompared({ notCompared: entries }: ReportedRelease, view: View): Section {
   const count = entries.reduce((sum, { paths }) => sum + paths.length, 0);
-  const summary = `<b>${counted(count, "field")}</b> not compared: random, looked up, or decided by the cluster`;
+  const summary = `<b>${counted(count, "field")}</b> not compared, because the value is random or comes from the cluster`;
   return section("uncompared object", list(fold(summary)), entries, (entry) => {
     const paths = entry.paths.map((path) => code(path, view.width));
     return `- ${prose(entry.kind, view.width)} ${code(objectName(entry), view.width)}: ${atMost(paths, view.lines).join(", ")}\n`;

@@ -77,19 +77,25 @@ function addressList(group: Alike, { width, lines }: View): string {
 /** With no attributes to show, there is nothing to fold. */
 function plainEntry(group: Alike, label: string, view: View): string {
   const [first] = group;
-  const remark = first.successor ? ", with the same arguments" : "";
-  if (group.length === 1) return `${label} ${addresses(first, (text) => code(text, view.width))}${remark}\n\n`;
-  return `${label} ${counted(group.length, "resource")}${remark}:\n\n${addressList(group, view)}`;
+  if (group.length === 1) return `${label} ${addresses(first, (text) => code(text, view.width))}\n\n`;
+  return `${label} ${counted(group.length, "resource")}:\n\n${addressList(group, view)}`;
+}
+
+function isPartlyHidden({ path, before = "", after = "" }: Difference): boolean {
+  return [path, before, after].some((text) => text.includes("(sensitive)") || text.endsWith("…"));
 }
 
 export function entry(group: Alike, label: string, isOpen: boolean, view: View): string {
   const [first] = group;
   const { width, lines } = view;
+  const differences = diffOf(first);
   const body = [
     ...remarksOn(first).map((remark) => clip(`# ${remark}`, width)),
-    ...changeLines(first.successor ? "replace" : first.action, diffOf(first), width),
+    ...changeLines(first.successor ? "replace" : first.action, differences, width),
   ];
   if (body.length === 0) return plainEntry(group, label, view);
+  if (group.length > 1 && differences.some(isPartlyHidden))
+    body.unshift("# values that are hidden or cut short may differ between these resources");
   const diff = fence("diff", atMost(body, lines * 3, "# "));
   if (group.length === 1)
     return within(fold(`${label} ${addresses(first, (text) => htmlCode(text, width))}`, isOpen), diff);

@@ -59,21 +59,28 @@ function* destroyedLines(plans: PlanReport[], screen: Screen): Iterable<string> 
   if (lost.length > MOST_ROWS) yield `… and ${lost.length - MOST_ROWS} more to destroy or replace\n`;
 }
 
+function headingOf(column: keyof Counts): string {
+  return column === "delete" ? "destroy" : column;
+}
+
+/** A table of one row says no more than this line. */
+function countsLine([name, counts]: [string, Counts], screen: Screen): string {
+  const parts = COLUMNS.filter((column) => counts[column] > 0).map(
+    (column) => `${counts[column]} to ${headingOf(column)}`,
+  );
+  return paragraph("", parts.length > 0 ? `${name}: ${parts.join(", ")}` : name, screen);
+}
+
 /** A table of the changes, by resource type or by plan, then all that is destroyed. */
 export function* changeSummary(report: Report, screen: Screen): Iterable<string> {
   const { plans, summary } = report;
   const columns = COLUMNS.filter((column, index) => index < 4 || summary[column] > 0);
   const rows = shownRows(report, columns);
-  if (rows.length === 0) return;
-  const head = [
-    plans.length > 1 ? "plan" : "type",
-    ...columns.map((column) => (column === "delete" ? "destroy" : column)),
-  ];
-  yield table(
-    head,
-    rows.map(([name, counts]) => [name, ...columns.map((column) => counts[column] || "")]),
-    screen,
-  );
+  const [first] = rows;
+  if (!first) return;
+  const head = [plans.length > 1 ? "plan" : "type", ...columns.map(headingOf)];
+  const cells = rows.map(([name, counts]) => [name, ...columns.map((column) => counts[column] || "")]);
+  yield rows.length === 1 ? countsLine(first, screen) : table(head, cells, screen);
   yield* destroyedLines(plans, screen);
   yield "\n";
 }

@@ -1,4 +1,4 @@
-import { type Cause, reachInWords } from "../cause.js";
+import { type Cause, reachInWords, variantsInWords } from "../cause.js";
 import type { Location } from "../schema.js";
 import type { Severity } from "../tally.js";
 import { inert, inertLine, linesOf } from "../text.js";
@@ -51,6 +51,7 @@ export function diagnostic(cause: Cause, screen: Screen, withPlan: boolean): str
   const subject = [address, !location && attribute && `at ${attribute}`, reachInWords(cause, withPlan)]
     .filter(Boolean)
     .join(" ");
+  const variants = variantsInWords(cause);
   return [
     `${heading}\n`,
     location ? `  ${palette.blue("-->")} ${place(location)}\n${excerpt(location, screen, palette, paint)}` : "",
@@ -66,6 +67,8 @@ export function diagnostic(cause: Cause, screen: Screen, withPlan: boolean): str
     ...related.map((each) => field("see", `${place(each)}${each.label ? ` ${each.label}` : ""}`)),
     field("fix", fix.text + (fix.automatic && !fix.hcl ? " --fix does this." : "")),
     // Code to paste is never wrapped.
-    fix.hcl ? block(linesOf(fix.hcl).map(inertLine)) : "\n",
+    fix.hcl ? block(linesOf(fix.hcl).map(inertLine)) : "",
+    ...variants.map((text) => field("also", text)),
+    fix.hcl && variants.length === 0 ? "" : "\n",
   ].join("");
 }

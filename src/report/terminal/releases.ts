@@ -75,16 +75,21 @@ function outcomeOf(release: ReportedRelease): string {
   return `${objectCounts(release).join(", ")}${restarts > 0 ? `; restarts ${plural(restarts, "workload")}` : ""}`;
 }
 
+/** The lines above already name each release that is destroyed. */
+function namesOf(group: ReportedRelease[]): string {
+  const addresses = [...new Set(group.map(({ address }) => address))];
+  if (addresses.length === 1) return listed(addresses);
+  const areDestroyed = group.every(({ action }) => action === "uninstall");
+  return `each of ${areDestroyed ? plural(group.length, "destroyed release") : listed(addresses, MOST_RELEASES)}`;
+}
+
 /** A line for each running release whose objects change. Releases with the same counts share it. */
 export function* releaseSummary({ plans }: Report, screen: Screen): Iterable<string> {
   const changed = releasesIn(plans).filter(({ action, objects }) => action !== "install" && objects.length > 0);
   if (changed.length === 0) return;
-  for (const group of groupsOf(changed.slice(0, MOST_RELEASES), outcomeOf)) {
-    const addresses = [...new Set(group.map(({ address }) => address))];
-    const subject = `${addresses.length > 1 ? "each of " : ""}${listed(addresses, MOST_RELEASES)}`;
-    yield paragraph("objects ", `of ${subject}: ${outcomeOf(group[0])}`, screen);
-  }
+  for (const group of groupsOf(changed.slice(0, MOST_RELEASES), outcomeOf))
+    yield paragraph("objects ", `of ${namesOf(group)}: ${outcomeOf(group[0])}`, screen);
   if (changed.length > MOST_RELEASES)
     yield `… and those of ${plural(changed.length - MOST_RELEASES, "more release")}\n`;
-  yield "tfplan-lint diff shows them field by field.\n\n";
+  yield "Run tfplan-lint diff to see these objects.\n\n";
 }
