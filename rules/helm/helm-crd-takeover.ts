@@ -23,7 +23,7 @@ export const helmCrdTakeover = defineRule({
       yield {
         title: `Helm will probably refuse to take over the ${names.length > 1 ? "CRDs" : "CRD"} ${listed(names, 3)} for ${release.label}`,
         at: { address: resource.address, path: [argument] },
-        why: "No release owns what the old chart installed from its crds folder, and the new chart has the same in its templates. This assumes that nobody has added Helm's ownership annotations by hand.",
+        why: "The old chart installed this from its crds folder, so no release owns it. The new chart has it in its templates. This assumes that nobody has added Helm's ownership annotations by hand.",
         fix: {
           text: "Let the release take ownership, with version 3.1 or later of the provider. An uninstall then deletes each CRD that the chart does not mark to keep:",
           hcl: "take_ownership = true",

@@ -92,13 +92,13 @@ function upgradeLoss(model: Model, { object, effect, isInUse }: Loss): Finding {
   const caveat = localChartCaveat(object);
   return {
     severity: severityIf(isInUse && !caveat),
-    title: `Apply ${willIf(!caveat)} delete ${object.label}, and lose what it holds`,
+    title: `Apply ${willIf(!caveat)} delete ${object.label}, and lose its data`,
     at: causeOf(model, object),
     why: `${isUpgrade ? "The new release no longer has it" : "The old release is uninstalled first"}, so Helm deletes it. ${effect}${caveat}`,
     fix: !isUpgrade
       ? { text: "Undo the change that replaces the release, or save the data first." }
       : {
-          text: "Undo the change, or have Helm leave the object in the cluster. For that, run this command before the apply, and put the comment above the block:",
+          text: "Undo the change, or tell Helm to leave the object in the cluster. For that, run this command before the apply, and put the comment above the block:",
           hcl: `${keepCommand(object)}\n# tfplan-lint-ignore helm-data-loss: <why this is safe>`,
         },
     key: `${object.kind} ${object.name}`,
@@ -114,7 +114,7 @@ function uninstallLoss({ address, block }: Resource, losses: readonly Loss[]): F
     why: `Helm deletes every object of a release that its chart does not mark to keep. ${losses[0]?.effect}`,
     evidence: labels.length > 3 ? labels : [],
     fix: {
-      text: `If the data is still needed, save it first. To leave the whole release running, have Terraform forget ${block} with a removed block that sets destroy = false.`,
+      text: `If the data is still needed, save it first. To leave the whole release running, add a removed block for ${block}, with destroy = false.`,
     },
   };
 }
@@ -125,7 +125,7 @@ function strandedClaims(model: Model, old: KubeObject, next: KubeObject): Findin
     `${textAt(claimTemplatesOf(set)[0], "metadata", "name")}-${set.name}-0`;
   return {
     severity: severityIf(!caveat),
-    title: `${next.label} ${willIf(!caveat)} start with empty volumes, and leave those of "${old.name}" behind`,
+    title: `${next.label} ${willIf(!caveat)} start with empty volumes, and not use those of "${old.name}"`,
     at: causeOf(model, old),
     why: `Helm deletes ${old.label} and creates this one. The claims of a StatefulSet are named after it, so the new pods get new ones. The old claims stay, unused.${caveat}`,
     evidence: [`old claim  ${firstClaim(old)}`, `new claim  ${firstClaim(next)}`],

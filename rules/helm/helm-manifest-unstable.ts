@@ -65,7 +65,7 @@ export const helmManifestUnstable = defineRule({
         why: "With the manifest experiment, the provider renders the chart for the plan and again for the apply, and the two must be the same. These objects hold random values or the time:",
         evidence: shortEvidence(random.map((object) => `${labelOf(object)}, from ${object.template}`)),
         fix: {
-          text: "Give the chart fixed values or an existing Secret in place of what it generates. Or use a provider block without the manifest experiment for this release.",
+          text: "Give the chart fixed values or an existing Secret, so that it generates nothing. Or use a provider block without the manifest experiment for this release.",
         },
       };
     }

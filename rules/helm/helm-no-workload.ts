@@ -73,7 +73,7 @@ function findingOf(release: Release, service: KubeObject, file: string, template
   const given = switches.map((each) => each.split(".")).find((path) => at(release.values.tree, ...path) !== undefined);
   const names = listed(switches.map((each) => `"${each}"`));
   return {
-    title: `${service.label} will have no pods, as ${release.label} leaves out its workload`,
+    title: `${service.label} will have no pods, because ${release.label} does not create its workload`,
     at: given ? valuePointer(release, given, "value") : { address: release.resource.address },
     why: `With these values, ${file} makes no workload, and nothing else in the plan has the pods that the Service selects.`,
     fix: {

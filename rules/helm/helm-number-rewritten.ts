@@ -57,7 +57,7 @@ function describe(model: Model, release: Release, { path, written, printed, sens
     severity: printed.includes("e+") ? "error" : "warning",
     title: `The chart of ${release.label} will print "${formatPath(path)}" ${effect}`,
     at: pointer,
-    why: "An unquoted number in values is read as a float, and a template prints that in its own way.",
+    why: "An unquoted number in values is read as a float, and a template can print a float differently from how you wrote it.",
     fix: {
       text: "Quote it, or pass it through tostring in yamlencode:",
       hcl: `${path.at(-1)}: "${interpolation ?? (secret ? "..." : written)}"`,

@@ -84,9 +84,9 @@ export const helmQuotedFalse = defineRule({
       const these = paths.length > 1 ? `each of the release's ${paths.length} such strings` : "it";
       for (const path of effects.length > 0 ? paths : []) {
         yield {
-          title: `"${formatPath(path)}" will count as true in ${release.label}, as it is the string "false"`,
+          title: `"${formatPath(path)}" will count as true in ${release.label}, because it is the string "false"`,
           at: valuePointer(release, path, "value"),
-          why: `In a template, any string that is not empty is true. With the boolean false in place of ${these}:`,
+          why: `In a template, any string that is not empty is true. With the boolean false instead of ${these}:`,
           evidence: shortEvidence(effects.map(effectText)),
           fix: fixOf(release, path),
           key: formatPath(path),

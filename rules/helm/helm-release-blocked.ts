@@ -38,7 +38,7 @@ function taken({ before }: Cluster, release: Release, history: History): Finding
   if (isOver && at(attributes, "replace") === true) return undefined;
   const identity = { name: String(name), releaseNamespace: String(namespace) };
   return {
-    title: `Apply will fail to install ${label}, as its name is taken in namespace "${namespace}"`,
+    title: `Apply will fail to install ${label}, because its name is taken in namespace "${namespace}"`,
     at: { address: resource.address, path: ["name"] },
     why: "The cluster has a release of that name, and Helm does not use a name twice in one namespace.",
     evidence: evidenceOf(release, history),
@@ -70,7 +70,7 @@ function stuck(release: Release, history: History): Finding | undefined {
       ? `The cluster shows an operation that has not ended, and Helm does not start a second one.${certain ? "" : " This assumes that it is not still running."}`
       : "The cluster has no deployed revision of it, and Helm needs one to upgrade from.",
     evidence: evidenceOf(release, history),
-    fix: { text: `Make sure that nothing is working on it, then run: ${command}`, perInstance: true },
+    fix: { text: `Make sure that no other Helm command is running on it, then run: ${command}`, perInstance: true },
     key: "stuck",
   };
 }
@@ -80,7 +80,7 @@ function judge({ graph }: Model, cluster: Cluster, release: Release): Outcome | 
   const history = cluster.live?.targets.get(resource);
   if (!history || history.state === "absent" || (creates(resource) && isFreed(cluster, release))) return undefined;
   if (history.state === "unanswered")
-    return unchecked(resource.address, `Helm's record of it was not read, as ${history.reason}.`, history.remedy);
+    return unchecked(resource.address, `Helm's record of it was not read, because ${history.reason}.`, history.remedy);
   const installs = creates(resource) && !adoptionBy(resource);
   const finding = installs ? taken(cluster, release, history.value) : stuck(release, history.value);
   const script = cluster.scripts

@@ -29,12 +29,12 @@ function tooLarge(release: Release, { bytes, chartBytes, parts }: RecordSize, is
   const certain = (isSettled ? bytes : chartBytes) > MOST_RECORD_BYTES * MARGIN;
   return {
     severity: severityIf(certain),
-    title: `Helm ${willIf(certain)} fail to store ${release.label}, as its record is above 1 MiB`,
+    title: `Helm ${willIf(certain)} fail to store ${release.label}, because its record is above 1 MiB`,
     at: { address: release.resource.address, path: ["chart"] },
     why: `Helm keeps the chart's files, the values and the rendered templates in one Secret. Compressed, they take about ${mebibytes(bytes)}, and the server says "Too long: may not be more than ${MOST_RECORD_BYTES} bytes".`,
     evidence: parts.filter((part) => part.bytes > bytes / 10).map((part) => `${mebibytes(part.bytes)}  ${part.name}`),
     fix: {
-      text: "List the files that no template reads in the chart's .helmignore, or install large parts, such as CRDs, as a release of their own.",
+      text: "Add the files that no template reads to the chart's .helmignore. Or install large parts, such as CRDs, as a separate release.",
     },
   };
 }
@@ -57,7 +57,7 @@ export const helmReleaseSize = defineRule({
         outcomes.push(
           unchecked(
             resource.address,
-            'The size of its record is not known, as its .helmignore has a pattern with "!".',
+            'The size of its record is not known, because its .helmignore has a pattern with "!".',
           ),
         );
       else if (size !== "small" && size.bytes > MOST_RECORD_BYTES)

@@ -68,7 +68,7 @@ function leak(release: Release, path: Path, now: boolean): Finding {
       : `The next change to ${release.label} will print its sensitive ${name}`,
     at: { ...valuePointer(release, path, "value"), sensitive: true },
     why: "metadata.values repeats the merged values and is not marked sensitive. The provider masks only set_sensitive names that have no escaped dot and no index.",
-    fix: { text: now ? `${advice} Rotate it after that apply, as every plan until then prints it.` : advice },
+    fix: { text: now ? `${advice} Rotate it after that apply, because every plan until then prints it.` : advice },
     key: formatPath(path),
   };
 }

@@ -24,7 +24,7 @@ function clash(release: Release, entry: AppliedEntry, failure: Failure, earlier:
     title: `Apply will fail on "${entry.name}" of ${label}`,
     at: entryPointer(release, entry, "name"),
     related: [{ ...other, label: `sets ${above}` }],
-    why: `"${above}" is already ${failure.message}, so the provider ${major === 3 ? "crashes" : "fails"} when it goes below it.`,
+    why: `"${above}" is already ${failure.message}, so the provider ${major === 3 ? "crashes" : "fails"} when it sets a key inside it.`,
     fix: { text: `Remove the other "${above}", or write it there as ${failure.wanted === "map" ? "{}" : "[]"}.` },
     key: entry.name,
   };
@@ -65,7 +65,7 @@ function repeat(model: Model, release: Release, winner: Setting, loser: Setting)
     related: [entryPointer(release, winner.entry, "value", "wins")],
     why:
       release.major === 2
-        ? "Provider 2 applies entries in the order of their checksums, not as written, so any edit can change the winner."
+        ? "Provider 2 applies entries in the order of their checksums, not as written, so any edit can change which one wins."
         : "The later entry wins.",
     evidence: [`wins  ${line(winner)}`, `lost  ${line(loser)}`],
     fix: { text: "Keep one entry. To override a default, put the default in values." },

@@ -171,7 +171,7 @@ function emptyKey(release: Release, entry: AppliedEntry): Finding {
       ? `Apply will fail to parse the name "${name}" of ${release.label}`
       : `The value of "${name}" will not reach ${release.label}`,
     at: entryPointer(release, entry, "name"),
-    why: fails ? `${cause} Helm says: ${failure.message}.` : `${cause} Nothing is stored under one.`,
+    why: fails ? `${cause} Helm says: ${failure.message}.` : `${cause} Helm stores nothing under an empty key.`,
     fix: { text: 'Add the missing key, or remove the extra dot. If the dot is part of a key, write "\\\\." in HCL.' },
     key: name,
   };
@@ -236,7 +236,7 @@ function misplaced(model: Model, release: Release, entry: AppliedEntry, fault: F
     why: fault.why,
     evidence: [`meant      ${formatPath(fault.meant)}`, ...(got ? [`Helm gets  ${formatPath(got)}`] : [])],
     fix: {
-      text: type === "literal" ? "Drop that type, and escape the value:" : advice,
+      text: type === "literal" ? "Remove that type, and escape the value:" : advice,
       hcl,
       perInstance: spellsOutInstance(model, release, entry),
       edit: fault.certain ? { kind: "replace", from: name, to: corrected, dependsOn: ["type"] } : undefined,

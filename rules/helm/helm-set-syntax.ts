@@ -198,7 +198,7 @@ export const helmSetSyntax = defineRule({
     for (const [release, entry] of entriesIn(model)) {
       const { name, failure } = entry;
       if (failure?.kind === "limit")
-        yield unchecked(release.resource.address, `"${name}" could not be parsed, as ${failure.message}.`);
+        yield unchecked(release.resource.address, `"${name}" could not be parsed, because ${failure.message}.`);
       const faulty = examine(model, release, entry);
       if (faulty) yield report(faulty);
     }

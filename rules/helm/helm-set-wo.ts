@@ -8,8 +8,8 @@ function dropped({ resource: { address }, label }: Release, revision: number): F
   return {
     title: `This upgrade will drop the set_wo values of ${label}`,
     at: { address, path: ["set_wo_revision"], shallow: true },
-    why: "The provider sends them only when set_wo_revision rises, and Helm forgets what an upgrade does not send.",
-    fix: { text: "Raise the revision with every change to the release:", hcl: `set_wo_revision = ${revision + 1}` },
+    why: "The provider sends them only when set_wo_revision increases, and Helm forgets what an upgrade does not send.",
+    fix: { text: "Increase the revision with every change to the release:", hcl: `set_wo_revision = ${revision + 1}` },
   };
 }
 
@@ -19,7 +19,7 @@ function ignored({ resource: { address }, label }: Release, revision: number): F
     at: { address, path: ["set_wo"], shallow: true, sensitive: true },
     why: "The provider sends them only when set_wo_revision is above 0.",
     fix: {
-      text: "Add a revision, and raise it with every change to the release:",
+      text: "Add a revision, and increase it with every change to the release:",
       hcl: `set_wo_revision = ${revision + 1}`,
     },
   };

@@ -80,7 +80,7 @@ function encodedAsJson({ model, release, entry, text, pieces, subject }: Pending
   if (!pieces.some((piece) => isBrokenJson(piece, piece === pieces[0] && text.startsWith(HOLE)))) return undefined;
   return {
     title: `${subject} will be JSON that set splits`,
-    why: "jsonencode separates its items with commas, which end a set value, and an object starts with a brace, which makes a list.",
+    why: "jsonencode puts commas between items, and a comma ends a set value. Also, set reads the brace at the start of an object as a list.",
     fix: {
       text: "If the chart expects data, move it to values. If it expects text, escape it:",
       ...withValue(model, release, entry, escapingHcl(valueHcl(model, release, entry))),

@@ -23,7 +23,7 @@ function quotesFix(model: Model, release: Release, path: Path): Finding["fix"] {
   const secret = entry ? isSecretEntry(model, entry) : source?.sensitive;
   const quoted = `"${secret ? "..." : at(release.values.tree, ...path)}"`;
   const text =
-    "The chart prints even a string with no quotes, so have its template quote the field, or put the quotes inside the value";
+    "The chart prints the value without quotes, even if it is a string. Quote the field in its template, or put the quotes inside the value";
   if (!entry) return { text: `${text}. In YAML that is '${quoted}', and in yamlencode ${hclString(quoted)}.` };
   const hcl = entryHcl(
     release,

@@ -8,7 +8,7 @@ import { writtenAt } from "../shared/expressions.js";
 type Explanation = Pick<Finding, "why" | "evidence" | "fix">;
 
 const ENCODE: Finding["fix"] = {
-  text: "Build the document with yamlencode, or quote what a template puts in:",
+  text: "Build the document with yamlencode, or quote the values that the template inserts:",
   hcl: "key: ${jsonencode(value)}",
 };
 
@@ -32,7 +32,7 @@ function judge(graph: Graph, { resource: { address, action }, label }: Release, 
   const name = `values[${item.index}]`;
   const error = item.document?.error;
   if (error && (!error.certain || action === "no-op"))
-    return unchecked(address, `${name} could not be read, as ${error.message}.`);
+    return unchecked(address, `${name} could not be read, because ${error.message}.`);
   const at = { address, path: ["values", item.index], sensitive: item.sensitive };
   return { title: `Apply will fail to read ${name} of ${label}`, at, ...explain(graph, at, item), key: name };
 }

@@ -70,13 +70,13 @@ export function schemaAdvice(release: Release, { error, chart }: Failed): Advice
   }
   if (path.length === 0)
     return {
-      why: "The values break the chart's values.schema.json.",
+      why: "The values do not match the chart's values.schema.json.",
       fix: "Change the values as Helm's message says.",
     };
   const given = at(release.values.tree, ...path);
   if (given === undefined)
     return {
-      why: `The chart's own default for ${quoted(path)} breaks its values.schema.json.`,
+      why: `The chart's own default for ${quoted(path)} does not match its values.schema.json.`,
       fix: `Set ${quoted(path)} to a value that the schema allows.`,
     };
   const why = `${quoted(path)} breaks the chart's values.schema.json.`;
@@ -130,7 +130,7 @@ function chartFault(error: string, { culprit, line }: Cause): Advice | undefined
       why: "The chart has a bug: a template cannot be parsed.",
       fix: `Correct ${place}, or use another version of the chart.`,
     };
-  const reached = culprit ? ` Your value ${quoted(culprit)} only leads to that line.` : "";
+  const reached = culprit ? ` Your value ${quoted(culprit)} is not wrong: it only makes that line run.` : "";
   return {
     path: culprit,
     why: `The chart has a bug: inside range, with or a helper, the dot is another value and has no .${root}.${reached}`,

@@ -54,7 +54,7 @@ function judge(contents: Contents, route: Route, service: KubeObject): Outcome |
     title: `The load balancer of ${ingress.label} ${willIf(certain)} have no targets for ${service.label}`,
     at: fieldPointer(ingress, onIngress ? ["metadata", "annotations", KEY] : route.at.service),
     related: [fieldPointer(service, ["spec", "type"], "a ClusterIP Service")],
-    why: `Instance targets${certain ? "" : ", which are the default unless the controller is set otherwise,"} need a node port, and a ClusterIP Service has none.`,
+    why: `Instance targets need a node port, and a ClusterIP Service has none.${certain ? "" : " This assumes that the controller uses instance targets, which is its default."}`,
     fix: forced
       ? {
           text: 'Make the Service a NodePort, or set targetType to "ip" in the IngressClassParams, which overrides annotations.',

@@ -15,7 +15,7 @@ type WrongPort = Extract<Verdict, { state: "wrong-port" }>;
 
 function explain({ service, ports, isInOtherPlan }: WrongPort, isTargetPort: boolean): string {
   const sentences = [`The Service has ${listed(ports.map(describe)) || "no ports"}.`];
-  if (isTargetPort) sentences.unshift("That is the pod's port, and a backend names the Service's.");
+  if (isTargetPort) sentences.unshift("That is the pod's port, but a backend needs the Service's port.");
   if (isInOtherPlan)
     sentences.push(`This assumes that ${service.owner.address}, of another plan or provider, is in the same cluster.`);
   return sentences.join(" ");

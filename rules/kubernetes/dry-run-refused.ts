@@ -26,7 +26,7 @@ function explain(object: KubeObject, { cause, fields }: Refused): Pick<Finding, 
   const named = listed([...new Set(fields)]);
   if (cause === "conflict")
     return {
-      title: `Apply will fail to change ${object.label}, as another field manager owns ${named}`,
+      title: `Apply will fail to change ${object.label}, because another field manager owns ${named}`,
       why: "The cluster refused a dry run of this server-side apply.",
       fix: { text: "Leave the field to its manager, or take it over:", hcl: forceSetting(object) },
     };
@@ -34,7 +34,7 @@ function explain(object: KubeObject, { cause, fields }: Refused): Pick<Finding, 
     return {
       title: `The cluster's admission control will deny ${object.label}`,
       why: "The cluster denied a dry run of it, and nothing in this plan changes what denied it.",
-      fix: { text: `Change the object${where} so that it meets that rule, or have the rule's owner exempt it.` },
+      fix: { text: `Change the object${where} so that it meets that rule, or ask the rule's owner for an exception.` },
     };
   return {
     title: `The cluster will refuse ${object.label} as not valid`,
@@ -49,7 +49,7 @@ function* unasked({ clusters, providers, resources }: Model): Iterable<Unchecked
     const user = users.find(applies) ?? users[0];
     const contact = clusters.contactOf(user);
     if (contact?.state !== "unanswered") continue;
-    const reason = `The cluster of provider "${providerName(provider)}" was not asked, as ${contact.reason}.`;
+    const reason = `The cluster of provider "${providerName(provider)}" was not asked, because ${contact.reason}.`;
     yield unchecked(user.address, reason, contact.remedy);
   }
 }
@@ -63,7 +63,11 @@ function* undecided(model: Model): Iterable<Unchecked> {
     const [{ object, reason, remedy }] = group;
     const labels = group.map((each) => each.object.label);
     const subject = object.source.release ? listed(labels, 3) : "its object";
-    yield unchecked(object.owner.address, `No dry run shows that the cluster admits ${subject}, as ${reason}.`, remedy);
+    yield unchecked(
+      object.owner.address,
+      `No dry run shows that the cluster admits ${subject}, because ${reason}.`,
+      remedy,
+    );
   }
 }
 

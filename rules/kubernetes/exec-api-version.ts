@@ -29,7 +29,7 @@ export const execApiVersion = defineRule({
         severity: severityIf(certain),
         title: `The ${provider.name} provider ${willIf(certain)} refuse the credential API "${version}"`,
         at: { address: provider.declaration.address, path: pathInBlock(provider, ...versionPath(provider)) },
-        why: `${certain ? "There is no such API" : "Providers have not had that API since 2022"}. The client says "exec plugin: invalid apiVersion".`,
+        why: `${certain ? "There is no such API" : "Providers removed that API in 2022"}. The client says "exec plugin: invalid apiVersion".`,
         fix: {
           text: "Name the API that your credential command prints, which is usually:",
           hcl: `api_version = "${SUPPORTED[0]}"`,

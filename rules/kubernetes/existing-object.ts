@@ -87,7 +87,7 @@ function fixFor(object: KubeObject, name: string): Fix {
   if (object.type === "ServiceAccount")
     return { text: "Use kubernetes_default_service_account_v1, which takes it over." };
   return {
-    text: "Give it another name, or only add to it with a resource such as kubernetes_labels. To manage it, import it, but a destroy will then try to delete it:",
+    text: "Give it another name, or change the existing one with a resource such as kubernetes_labels. You can also import it, but then a destroy will try to delete it:",
     blocks: [importBlock(object.owner, { object, name })],
   };
 }

@@ -104,7 +104,7 @@ function findingOf({ address }: Resource, { target, fields, prefix, override }: 
   return {
     title: `Apply will probably fail to change ${listed(fields.map(formatPath), 3)} of ${target}`,
     at: { address, path: [...prefix, ...(fields[0] ?? [])] },
-    why: 'Something else has set that since the last apply, and so owns it. The server refuses another value with a "field manager conflict".',
+    why: 'Another field manager changed it after the last apply, and now owns it. The server refuses another value with a "field manager conflict".',
     fix: { text: "Write the value that the cluster has, or take the field back:", hcl: override },
   };
 }

@@ -40,7 +40,7 @@ export const ignoredAnnotation = defineRule({
             3,
           )}`,
           at: fieldPointer(ingress, ["metadata", "annotations", ignored[0]]),
-          why: `The class "${className}" ${definedController(after, ingress) ? "belongs" : "usually belongs"} to ${controller.name}, and that is for ${other.name}.`,
+          why: `The class "${className}" ${definedController(after, ingress) ? "belongs" : "usually belongs"} to ${controller.name}, but these annotations are for ${other.name}.`,
           fix: {
             text: `Use the annotations that start with "${controller.annotations[0]}", or name a class of ${other.name}.`,
           },

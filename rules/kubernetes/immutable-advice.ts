@@ -13,7 +13,7 @@ const COSTS = new Map([
   ["Job", "runs it again"],
   ["Pod", "stops it"],
   ["ReplicaSet", "stops its pods"],
-  ["Service", "gives up its addresses and any load balancer"],
+  ["Service", "loses its addresses and any load balancer"],
   ["StatefulSet", "stops its pods"],
 ]);
 
@@ -56,7 +56,7 @@ export function immutableFix(old: KubeObject, object: KubeObject, path: Path): F
   const { type, kind, source } = object;
   if (type === "PersistentVolumeClaim" || type === "PersistentVolume")
     return {
-      text: `Keep the old value, as deleting the ${kind} can lose its data. To change it, add a second one under a new name, and copy the data.`,
+      text: `Keep the old value, because deleting the ${kind} can lose its data. To change it, add a second one under a new name, and copy the data.`,
     };
   if (ADOPTS_PODS.has(type) && selectsOldPods(old, object))
     return { text: `Keep the old value. Or ${orphanAdvice(object, path)}` };

@@ -44,7 +44,7 @@ function findingOf(
     impact: isRefused ? "apply" : "silent",
     title: `${name ? "The " : ""}${subject} ${willIf(isRefused)} ${outcome}`,
     at: { address: object.owner.address, path },
-    why: `Where the configuration leaves this out, the provider keeps what the state has at the same position.${isRefused ? " The server refuses an API group on a ServiceAccount." : assumption}`,
+    why: `The configuration does not set this, so the provider keeps the value that the state has at the same position.${isRefused ? " The server refuses an API group on a ServiceAccount." : assumption}`,
     evidence: values.map((each) => `${each.names.join(".")} = ${toJson(each.value)}`),
     fix: {
       text: inheritsFrom

@@ -26,7 +26,7 @@ function explainNoMatch(nearest: string | undefined, { namespace }: Route, isFro
 function explainRemoval({ address, action }: Resource, { object }: Route): Explanation {
   const why =
     action === "delete"
-      ? `This plan destroys ${address}, and the Service goes with it.`
+      ? `This plan destroys ${address}, which deletes the Service.`
       : `After this plan's change, ${address} no longer creates it.`;
   return { why, fix: { text: `Remove the route from ${object.label}, or point it at a Service that stays.` } };
 }
@@ -34,7 +34,7 @@ function explainRemoval({ address, action }: Resource, { object }: Route): Expla
 function explainOtherNamespace(meant: KubeObject | Release, { object }: Route): Explanation {
   const isIngress = object.kind === "Ingress";
   return {
-    why: `That name belongs to ${meant.label} in namespace "${meant.namespace}", and ${isIngress ? "an Ingress reaches only" : "a backend with no namespace means"} its own namespace.`,
+    why: `That name belongs to ${meant.label} in namespace "${meant.namespace}". ${isIngress ? "An Ingress can use only Services in its own namespace" : "A backend with no namespace uses the route's namespace"}.`,
     fix: {
       text: isIngress
         ? "Move the Ingress to that namespace:"

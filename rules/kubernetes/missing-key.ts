@@ -67,7 +67,7 @@ function* checkKey(model: Model, cluster: Cluster, workload: KubeObject, wanted:
   }
   const certain = cluster.complete && !mounted && showsAllKeys(holder);
   const pods = workload.kind === "Pod" ? workload.label : `The pods of ${workload.label}`;
-  const result = mounted ? "get an empty folder in place of" : "not start without";
+  const result = mounted ? "get an empty folder instead of" : "not start without";
   yield {
     severity: severityIf(certain),
     title: `${pods} ${willIf(certain)} ${result} the key "${key}"`,

@@ -102,10 +102,10 @@ function judge(
   return {
     // The provider's retries usually outlast a race.
     severity: !backwards && retries(providers.of(user).settings) ? "note" : severityIf(backwards),
-    title: `${label[0]?.toUpperCase()}${label.slice(1)} ${backwards ? "will be created before" : "will race"} ${needed}`,
+    title: `${label[0]?.toUpperCase()}${label.slice(1)} ${backwards ? "will be created before" : "may be created before"} ${needed}`,
     at: { address: user.address, path, shallow: true },
     related: [{ address: maker.address, label: `creates ${needed}` }],
-    why: `${maker.address} creates it in this apply${assumed ? ", unless it is there already" : ""}, and ${backwards ? "waits for this resource" : "no reference links the two. A first apply can fail, and a second pass"}.`,
+    why: `${maker.address} creates it in this apply${assumed ? ", unless it is there already" : ""}, and ${backwards ? "waits for this resource" : "no reference links the two. The first apply can fail, and a second one can succeed"}.`,
     fix: backwards
       ? { text: `Reverse the dependency, so that this waits for ${maker.address}.` }
       : orderFix(
@@ -127,10 +127,10 @@ function* namespaceRaces({ graph }: Model, cluster: Cluster): Iterable<Outcome> 
       continue;
     yield {
       severity: severityIf(graph.waitsFor(owner, resource) === true),
-      title: `create_namespace of ${label} will race ${owner.address} for namespace "${namespace}"`,
+      title: `create_namespace of ${label} may create namespace "${namespace}" before ${owner.address} does`,
       at: { address: resource.address, path: ["create_namespace"], shallow: true },
       related: [{ address: owner.address, label: "also creates it" }],
-      why: 'The release does not wait for that resource. If it gets there first, the resource fails with "already exists".',
+      why: 'The release does not wait for that resource. If the release is first, the resource fails with "already exists".',
       fix: orderFix(resource, owner, owner.type.startsWith("kubernetes_namespace")),
       key: "create_namespace",
     };

@@ -29,7 +29,7 @@ function capturing(path: string, wanted: 1 | 2): string {
 function fixFor(path: string, wanted: number): Finding["fix"] {
   if (wanted !== 1 && wanted !== 2) return { text: `Give the path ${wanted} groups.` };
   return {
-    text: 'Move it to an Ingress with no rewrite, or capture its rest under the type "ImplementationSpecific":',
+    text: 'Move it to an Ingress with no rewrite, or add a capture group for the rest of the path, with the type "ImplementationSpecific":',
     hcl: `path = ${hclString(capturing(path, wanted))}`,
     perInstance: true,
   };

@@ -17,7 +17,7 @@ export const portlessBackend = defineRule({
         yield {
           title: `The server will refuse ${object.label}, whose backend "${service}" has no port`,
           at: fieldPointer(object, at.service, undefined, String(service)),
-          why: 'The Gateway API takes no default, even if the Service has one port. It says "Must have port for Service reference".',
+          why: 'The Gateway API has no default port, even if the Service has one port. It says "Must have port for Service reference".',
           fix: { text: "Add the number of the Service's port to the backend." },
           key: String(service),
         };

@@ -9,13 +9,13 @@ import { changesFor } from "./api-changes.js";
 function newApiAdvice({ owner, source }: KubeObject, current: string): string {
   if (source.origin === "typed")
     return `Use the type ${owner.type.replace(/_v\d\w*$/, "")}_${current.split("/").at(-1)}.`;
-  if (source.release) return `Upgrade the chart, or have ${source.template || "its template"} use "${current}".`;
+  if (source.release) return `Upgrade the chart, or change ${source.template || "its template"} to use "${current}".`;
   return `Use "${current}".`;
 }
 
 function adviceFor(object: KubeObject): string {
   const current = currentApi(object.kind);
-  if (!current) return "Remove the object, as its kind has no successor.";
+  if (!current) return "Remove the object, because no newer API has its kind.";
   const sentences = [newApiAdvice(object, current), ...changesFor(object)];
   if (object.source.origin === "typed" && object.owner.before !== null)
     sentences.push("Add a removed block with destroy = false and an import block, so that the object stays.");

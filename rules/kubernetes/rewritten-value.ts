@@ -71,7 +71,7 @@ function describe(object: KubeObject, rewrite: Rewrite): { does: string; fix: Fi
     case "string-data":
       return {
         does: "moves stringData into data",
-        fix: { text: "Put the keys in data, each value through base64encode, or use kubernetes_secret_v1." },
+        fix: { text: "Put the keys in data, and wrap each value in base64encode. Or use kubernetes_secret_v1." },
       };
     case "data-source":
       return {
@@ -93,7 +93,7 @@ function findingOf(object: KubeObject, rewrite: Rewrite): Finding {
   const certain = !(rewrite.kind === "extended" && rewrite.byAdmission);
   return {
     severity: severityIf(certain),
-    title: `Apply ${willIf(certain)} fail, as the server rewrites ${field} of ${object.label}`,
+    title: `Apply ${willIf(certain)} fail, because the server rewrites ${field} of ${object.label}`,
     at: fieldPointer(object, rewrite.path),
     why: `The server ${does}. kubernetes_manifest expects what it sent, so Terraform says "Provider produced inconsistent result after apply".`,
     fix,

@@ -54,10 +54,10 @@ function overlap(first: Route, route: Route): Finding {
   return {
     severity: "warning",
     impact: "apply",
-    title: `ingress-nginx will probably refuse ${route.object.label}, as ${routeLabel(route)} is taken`,
+    title: `ingress-nginx will probably refuse ${route.object.label}, because ${routeLabel(route)} is taken`,
     at: pointer(route),
     related: [pointer(first)],
-    why: `${first.object.label} has that host and path. The webhook compares neither path types nor backends, and says "is already defined in ingress".`,
+    why: `${first.object.label} has that host and path. The webhook ignores path types and backends, and says "is already defined in ingress".`,
     fix: { text: "Put both paths in one Ingress, or give each its own host or path." },
     key: keyOf(route),
   };

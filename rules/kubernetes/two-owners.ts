@@ -55,7 +55,7 @@ function handoverFinding({ graph, providers }: Model, object: KubeObject, held: 
   const { owner, id } = object;
   const releaseWaits = graph.waitsFor(held.owner, owner) === true;
   const certain = (releaseWaits || isKept) && !held.source.local && providers.isCertain(held.owner);
-  const order = releaseWaits ? "waits for" : "races";
+  const order = releaseWaits ? "waits for" : "does not wait for";
   const cause = isKept
     ? "leaves it in the cluster"
     : `deletes it only when it is upgraded, and ${order} ${owner.address}`;
@@ -68,7 +68,7 @@ function handoverFinding({ graph, providers }: Model, object: KubeObject, held: 
     fix: {
       text: isKept
         ? `Import it as ${owner.address}.`
-        : `Give the new object another name, or have it wait for ${held.owner.address} with depends_on and no reference the other way.`,
+        : `Give the new object another name, or make it wait for ${held.owner.address} with depends_on. That release must then not refer to it.`,
     },
     key: id,
   };
@@ -106,7 +106,7 @@ function* installedFromCrdsFolders(model: Model): Iterable<Finding> {
       why: `${first.owner.address} installs it from its chart's crds/ folder, with no owner, and ${owner.address} does not take over an object that is there.`,
       fix: {
         text: certain
-          ? `Set skip_crds = true on ${first.owner.address}, and have it wait for ${owner.address} instead.`
+          ? `Set skip_crds = true on ${first.owner.address}, and make it wait for ${owner.address} instead.`
           : `Have ${owner.address} take the CRD over, with ${source.release ? "take_ownership = true" : "an import block"}.`,
       },
       key: id,
@@ -123,7 +123,7 @@ function takeOver(object: KubeObject): Finding["fix"] {
   const text = "Turn the object off in the chart's values, or give it another name.";
   return source.release.major === 2
     ? { text: `${text} To keep it, give it Helm's ownership label and annotations.` }
-    : { text: `${text} To have this release take it over, set:`, hcl: "take_ownership = true" };
+    : { text: `${text} To let this release take it over, set:`, hcl: "take_ownership = true" };
 }
 
 /** The objects that the real cluster has already. */

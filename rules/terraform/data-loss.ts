@@ -58,7 +58,7 @@ function causeOf({ reason, replacePaths = [] }: Resource): { severity: Severity;
   if (replacePaths.length === 0)
     return {
       severity: "error",
-      why: "Something other than its own attributes triggers that.",
+      why: "The replacement is not caused by a change to its own attributes.",
       undo: "Remove the trigger",
     };
   const why = `A change to ${listed(replacePaths.map(formatPath))} cannot be made in place.`;
@@ -78,7 +78,7 @@ function lossOf(resource: Resource, subject: string, held: KubeObject[]): Findin
   const caveat = held.map(localChartCaveat)[0] ?? "";
   return {
     severity: caveat && severity === "error" ? "warning" : severity,
-    title: `Apply will replace ${subject}, and lose what it holds`,
+    title: `Apply will replace ${subject}, and lose its data`,
     at: {
       address,
       path: replacePaths[0],
@@ -91,7 +91,7 @@ function lossOf(resource: Resource, subject: string, held: KubeObject[]): Findin
       5,
     ),
     fix: {
-      text: `${undo}. If the replacement is meant, save the data first and say so above the block:`,
+      text: `${undo}. If you want the replacement, save the data first and add this comment above the block:`,
       hcl: "# tfplan-lint-ignore data-loss: <why this is safe>",
     },
   };

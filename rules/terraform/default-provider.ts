@@ -36,7 +36,7 @@ function namesake({ blocks, aliases }: Fallback, users: Users): Suspicion | unde
   const words = block?.kind === "module" ? block.name.split(/[._-]/) : [];
   const alias = aliases.find((each) => !users.has(each) && words.includes(each.name.split(".")[2] ?? ""));
   if (!block || !alias) return undefined;
-  const why = `It is given no provider, and nothing uses ${nameOf(alias)}, which it is named after.`;
+  const why = `It is given no provider. Its name suggests ${nameOf(alias)}, which nothing uses.`;
   return { block, meant: nameOf(alias), why, likely: "always" };
 }
 

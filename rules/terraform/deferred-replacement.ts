@@ -78,7 +78,7 @@ export const deferredReplacement = defineRule({
         fix: {
           text: waiting
             ? `Remove that depends_on, or read the data outside ${waiting} and pass in the value.`
-            : `Use the managed resource's own attribute in place of ${origin.block}.`,
+            : `Use the managed resource's own attribute instead of ${origin.block}.`,
         },
       };
     }

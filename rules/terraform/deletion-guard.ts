@@ -32,7 +32,7 @@ function snapshotGuard({ type, before }: Resource): Blocker | undefined {
   if (!wantsSnapshot || textAt(before, "final_snapshot_identifier")) return undefined;
   return {
     path: ["skip_final_snapshot"],
-    state: "it neither skips nor names a final snapshot",
+    state: "it does not skip the final snapshot, and has no name for it",
     fix: applyFirst('final_snapshot_identifier = "..."'),
   };
 }
@@ -81,7 +81,7 @@ export const deletionGuard = defineRule({
         severity: severityIf(!guard.assumption),
         title: `Apply ${willIf(!guard.assumption)} stop when it tries to destroy ${address}`,
         at: { address, path: guard.path },
-        why: `In the state, ${guard.state}. A destroy reads the state and not the new configuration, and what depends on the resource goes first.${guard.assumption ? ` This assumes that ${guard.assumption}.` : ""}`,
+        why: `In the state, ${guard.state}. A destroy uses the state, not the new configuration. Resources that depend on this one are destroyed before it fails.${guard.assumption ? ` This assumes that ${guard.assumption}.` : ""}`,
         fix: guard.fix,
       };
     }

@@ -31,7 +31,7 @@ function moveFix(model: Model, old: Resource, next: Resource, certain: boolean):
   return {
     text: safe
       ? "Add this to the root module, then plan again:"
-      : "Add this to the root module, if no environment still has the old address, and do the same for whatever else moved:",
+      : "If no environment still uses the old address, add this to the root module. Do the same for everything else that moved:",
     blocks: [hcl],
     edit: certain && safe && !taken ? { kind: "append", hcl } : undefined,
   };
@@ -43,7 +43,7 @@ function forgetFix(model: Model, old: Resource, next: Resource, identity: Identi
   if (model.graph.declaration(old.address)) {
     const then = imports.length > 0 ? ". Then add the rest to the root module" : "";
     return {
-      text: `Have Terraform forget each old address with the command in the comment${then}:`,
+      text: `Run the command in the comment, so that Terraform forgets each old address${then}:`,
       blocks: [`# terraform state rm '${old.address.replaceAll("'", "'\\''")}'`, ...imports],
     };
   }
@@ -51,7 +51,7 @@ function forgetFix(model: Model, old: Resource, next: Resource, identity: Identi
     text:
       imports.length > 0
         ? "A moved block cannot change the type. Add these to the root module, then plan again:"
-        : "Have Terraform forget the old address, and not destroy it:",
+        : "Make Terraform forget the old address instead of destroying it:",
     blocks: [`removed {\n  from = ${old.block}\n  lifecycle {\n    destroy = false\n  }\n}`, ...imports],
     groupBlocks: importsFor(model, old.block),
   };
@@ -76,7 +76,7 @@ export const destructiveRename = defineRule({
         severity: severityIf(certain),
         title: `Apply ${willIf(certain)} delete ${identity.label}`,
         at: { address: next.address, label: `was ${old.address}` },
-        why: `Its address changed from ${old.address}, so Terraform plans a destroy that can run before or after the new one is created.${sameProvider ? "" : " This assumes that both use one provider configuration."}`,
+        why: `Its address changed from ${old.address}, so Terraform destroys it and creates a new one, in either order.${sameProvider ? "" : " This assumes that both use one provider configuration."}`,
         fix: canMove ? moveFix(model, old, next, sameProvider) : forgetFix(model, old, next, identity),
       };
     }

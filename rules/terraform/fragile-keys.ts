@@ -19,7 +19,7 @@ export const fragileKeys = defineRule({
       const when = origin?.block === last.declaration.address ? "is replaced" : "changes";
       yield {
         title: origin?.sensitive
-          ? `${subject} will probably fail, as it is sensitive`
+          ? `${subject} will probably fail, because it is sensitive`
           : `${subject} will fail to plan in a new environment`,
         impact: origin?.sensitive ? "plan" : "later",
         at: { address, path: keysPath(keys), shallow: true },

@@ -94,7 +94,7 @@ function fixFor(model: Model, shift: Shift, sample: Member, nameOf: (member: Mem
   const swaps = (exact?.swaps ?? []).map(({ from, to }) => `${to} for ${from}`);
   const using = swaps.length > 0 ? `, with ${swaps.join(" and ")}` : "";
   const too = others.length > 0 ? `, and those of ${listed(others)} likewise` : "";
-  const caution = exact?.keepsPosition ? "What is made from the position will still change when the list shifts. " : "";
+  const caution = exact?.keepsPosition ? "Values that use the position will still change when the list shifts. " : "";
   return {
     text: `${caution}Key the instances by name${using}${too}, and add the moved blocks to the root module:`,
     hcl: exact?.hcl ?? "for_each = { for item in ... : item.name => item }",
@@ -122,9 +122,9 @@ function report(model: Model, shift: Shift, named: boolean): Finding {
     address: (destroyed || to.resource.action === "create" ? from : to).resource.address,
     title: destroyed
       ? `Apply will destroy and recreate ${names}, because a list shifted`
-      : `Apply will hand ${names} to a neighbouring instance, because a list shifted`,
+      : `Apply will give ${names} to another instance, because a list shifted`,
     at: { address: to.repeated, path: [argument] },
-    why: `${to.repeated} is keyed by position, so adding or removing an item changes what every later key stands for.`,
+    why: `${to.repeated} is keyed by position, so adding or removing an item moves every later item to another key.`,
     evidence: moves
       .slice(0, SHIFTS_SHOWN)
       .map(

@@ -54,7 +54,7 @@ export const protectedResource = defineRule<{ protect?: string[] | null }>({
         at: { address, path, shallow: true },
         why: `It matches protect in your configuration.${path ? ` A change to ${formatPath(path)} forces the replacement.` : ""}`,
         fix: {
-          text: "Undo the change, or use a moved or removed block. If you want to delete it, take it out of protect.",
+          text: "Undo the change, or use a moved or removed block. If you want to delete it, remove it from protect.",
         },
       };
     }

@@ -12,7 +12,7 @@ function causeOf({ chain, origin, diagnostic, declaration }: UnknownKeys): strin
   const described = diagnostic?.values.map(({ traversal }) => traversal) ?? [];
   const from = described.length > 0 ? ` They come from ${described.join(" and ")}.` : "";
   const cause = /[Ss]ensitive value/.test(diagnostic?.detail ?? "") ? "is sensitive" : "is not known until apply";
-  return `Terraform needs them while planning, but a value behind them ${cause}.${from}${declaration?.exact ? "" : " With the plan and the sources, tfplan-lint can follow that to its origin."}`;
+  return `Terraform needs them while planning, but a value that they use ${cause}.${from}${declaration?.exact ? "" : " With the plan and the sources, tfplan-lint can follow that to its origin."}`;
 }
 
 export const unknownKeys = defineRule({

@@ -76,7 +76,7 @@ function rolloutNote({ body }: KubeObject): string | undefined {
 
 function fateNote({ action, object, previous }: Fate): string | undefined {
   if (action === "create" && previous)
-    return "It is there already, from the old chart's crds folder, and Helm does not own it.";
+    return "The old chart already installed it from its crds folder, so Helm does not own it.";
   if (action === "create" && object.type === "NetworkPolicy" && object.owner.action !== "create")
     return "It can block traffic that works today.";
   if (action !== "delete" && action !== "recreate") return undefined;

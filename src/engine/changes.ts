@@ -12,12 +12,12 @@ import { formatPath } from "../value/format.js";
 
 const REASONS: Record<string, string> = {
   replace_because_tainted: "tainted",
-  replace_by_request: "asked for with -replace",
+  replace_by_request: "requested with -replace",
   replace_by_triggers: "replace_triggered_by",
   delete_because_no_resource_config: "no longer in the configuration",
-  delete_because_no_module: "its module is gone",
-  delete_because_count_index: "its index is past the count",
-  delete_because_each_key: "its key is gone from for_each",
+  delete_because_no_module: "its module was removed",
+  delete_because_count_index: "count no longer includes its index",
+  delete_because_each_key: "for_each no longer has its key",
   delete_because_wrong_repetition: "count or for_each was added or removed",
   delete_because_no_move_target: "moved to an address that is not configured",
   delete_because_enabled_false: "no longer enabled",

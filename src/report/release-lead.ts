@@ -111,7 +111,7 @@ export class ReleaseLead {
     }));
     const unsure = notCompared.filter(({ mayRestart }) => mayRestart);
     if (unsure.length === 0) return entries;
-    const lines = ["Restarts only if a field changes that could not be compared."];
+    const lines = ["Not certain: it depends on a field that could not be compared."];
     return [...entries, { objects: this.names(unsure, this.quoting.mostNames), lines }];
   }
 

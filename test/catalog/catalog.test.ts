@@ -68,7 +68,7 @@ testRule("data-loss", [
   {
     name: "a table",
     changes: [renamedTable({ view: [] })],
-    finds: ['error: Apply will replace the table "a", and lose what it holds'],
+    finds: ['error: Apply will replace the table "a", and lose its data'],
   },
   { name: "a view", changes: [renamedTable({ view: [{ query: "select 1" }] })] },
 ]);

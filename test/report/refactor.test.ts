@@ -27,7 +27,7 @@ test.skipIf(!HAS_HELM)("four releases that change their address with no moved bl
   expect(text.match(/^#### ❌/gm)).toHaveLength(1);
   for (const name of ["cart", "mail", "pay", "shop"]) {
     const [from, to] = [`helm_release.${name}`, `module.app["${name}"].helm_release.this`];
-    expect(text).toContain(`**destroy** | \`${from}\` | renamed to \`${to}\``);
+    expect(text).toContain(`**destroy** | \`${from}\` | no \`moved\` block to \`${to}\``);
     expect(text).toContain(`moved {\n  from = ${from}\n  to   = ${to}\n}`);
     expect(text).toContain(`**Deleted** · Secret \`${name}\` · ConfigMap \`${name}\` · Service`);
   }

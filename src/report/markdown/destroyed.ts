@@ -71,8 +71,7 @@ function resources(group: [Loss, ...Loss[]], view: View): string {
 }
 
 function cause({ forcedBy = [], reason, deposed, successor }: Loss, isShared: boolean, view: View): string {
-  if (successor)
-    return `renamed to ${code(isShared ? blockOf(successor) : successor.address, view.width)} without a \`moved\` block`;
+  if (successor) return `no \`moved\` block to ${code(isShared ? blockOf(successor) : successor.address, view.width)}`;
   const attributes = forcedBy.map((path) => code(path, view.width));
   return [
     attributes.length > 0 ? `forced by ${atMost(attributes, view.lines).join(", ")}` : prose(reason ?? "", view.width),

@@ -14,9 +14,9 @@ const existing = (content: Attributes) => keep("kubectl_manifest.other", manifes
 const volume = (policy: string) =>
   existing(object("PersistentVolume", "disk", { spec: { persistentVolumeReclaimPolicy: policy } }));
 const DELETES_CLAIMS = { persistentVolumeClaimRetentionPolicy: { whenDeleted: "Delete" } };
-const LOST_CLAIM = 'error: Apply will delete PersistentVolumeClaim "default/data", and lose what it holds';
-const STRANDED = 'error: StatefulSet "default/new" will start with empty volumes, and leave those of "old" behind';
-const LOST_DEFINITION = 'delete CustomResourceDefinition "widgets.example.com", and lose what it holds';
+const LOST_CLAIM = 'error: Apply will delete PersistentVolumeClaim "default/data", and lose its data';
+const STRANDED = 'error: StatefulSet "default/new" will start with empty volumes, and not use those of "old"';
+const LOST_DEFINITION = 'delete CustomResourceDefinition "widgets.example.com", and lose its data';
 const charts = { charts: true };
 
 testRule("helm-data-loss", [
@@ -42,7 +42,7 @@ testRule("helm-data-loss", [
   {
     name: "an upgrade drops a namespace",
     changes: [upgrade([object("Namespace", "jobs")], [])],
-    finds: ['error: Apply will delete Namespace "jobs", and lose what it holds'],
+    finds: ['error: Apply will delete Namespace "jobs", and lose its data'],
   },
   {
     name: "an upgrade drops a CRD",
@@ -77,7 +77,7 @@ testRule("helm-data-loss", [
   {
     name: "a StatefulSet takes its claims along",
     changes: [upgrade([set("old", DELETES_CLAIMS)], [])],
-    finds: ['error: Apply will delete StatefulSet "default/old", and lose what it holds'],
+    finds: ['error: Apply will delete StatefulSet "default/old", and lose its data'],
   },
   {
     name: "the new release is not rendered",

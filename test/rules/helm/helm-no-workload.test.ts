@@ -23,7 +23,7 @@ testRule("helm-no-workload", [
     name: "the only workload",
     recorded: "helm-installs-no-workload",
     options: CHARTS,
-    finds: ['warning: Service "default/bare" will have no pods, as release "bare" leaves out its workload'],
+    finds: ['warning: Service "default/bare" will have no pods, because release "bare" does not create its workload'],
     fix: '"site"',
   },
   {
@@ -31,7 +31,7 @@ testRule("helm-no-workload", [
     changes: inShop("{web: false, worker: true}"),
     files: both,
     options: CHARTS,
-    finds: ['warning: Service "shop/web" will have no pods, as release "app" leaves out its workload'],
+    finds: ['warning: Service "shop/web" will have no pods, because release "app" does not create its workload'],
     why: "templates/web.yaml",
   },
   { name: "the workload that it does not select", changes: inShop("web: true"), files: both, options: CHARTS },

@@ -2,7 +2,7 @@ import { CHARTS, configMapChart, sets } from "../inputs.js";
 import { type Row, testRule } from "../table.js";
 
 const counts = (path: string, name = "app"): string =>
-  `warning: "${path}" will count as true in release "${name}", as it is the string "false"`;
+  `warning: "${path}" will count as true in release "${name}", because it is the string "false"`;
 const asString = (name: string, data: string, rest: Partial<Row> = {}): Row => ({
   name,
   changes: sets("debug", "false", "string"),

@@ -17,7 +17,7 @@ const named = (name: string, more = {}) => release({ name, namespace, ...more })
 const install = (name: string, more = {}) => [create("helm_release.app", named(name, more))];
 const upgrade = (name: string) => [update("helm_release.app", named(name), { version: "2.0.0" })];
 const taken = (name: string) => [
-  `error: Apply will fail to install release "${name}", as its name is taken in namespace "releases"`,
+  `error: Apply will fail to install release "${name}", because its name is taken in namespace "releases"`,
 ];
 
 testRule("helm-release-blocked", [

@@ -6,7 +6,7 @@ import { type Row, testRule } from "../table.js";
 /** Bytes that do not compress, as those of a picture. */
 const noise = (bytes: number): Buffer => createHash("shake256", { outputLength: bytes }).digest();
 const fails = (severity: string, will: string): string[] => [
-  `${severity}: Helm ${will} fail to store release "app", as its record is above 1 MiB`,
+  `${severity}: Helm ${will} fail to store release "app", because its record is above 1 MiB`,
 ];
 
 function withFiles(files: Row["files"]): Omit<Row, "name"> {

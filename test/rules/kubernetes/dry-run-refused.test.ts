@@ -248,7 +248,9 @@ testRule("dry-run-refused", [
     name: "another field manager owns a field",
     ...tuned,
     changes: [retuned({})],
-    finds: ['error: Apply will fail to change ConfigMap "fields/settings", as another field manager owns data.workers'],
+    finds: [
+      'error: Apply will fail to change ConfigMap "fields/settings", because another field manager owns data.workers',
+    ],
     fix: "force_conflicts = true",
   },
   {
@@ -265,7 +267,9 @@ testRule("dry-run-refused", [
     name: "a resource that adds to an object meets a field manager too",
     ...tuned,
     changes: [create("kubernetes_config_map_v1_data.a", typed("fields", "settings", { data: { workers: "8" } }))],
-    finds: ['error: Apply will fail to change ConfigMap "fields/settings", as another field manager owns data.workers'],
+    finds: [
+      'error: Apply will fail to change ConfigMap "fields/settings", because another field manager owns data.workers',
+    ],
     fix: "force = true",
   },
   {

@@ -11,7 +11,7 @@ testRule("missing-order", [
   {
     name: "a namespace given as text",
     recorded: "kubernetes-namespace-unordered-release",
-    finds: ['warning: Release "invoices" will race namespace "billing"'],
+    finds: ['warning: Release "invoices" may be created before namespace "billing"'],
     line: 23,
     fix: "namespace = kubernetes_namespace_v1.billing.metadata[0].name",
   },
@@ -19,7 +19,7 @@ testRule("missing-order", [
     name: "a CRD from another release",
     recorded: "kubernetes-kubectl-races-crd",
     options: CHARTS,
-    finds: ['warning: Schedule "default/nightly" will race the CRD of Schedule'],
+    finds: ['warning: Schedule "default/nightly" may be created before the CRD of Schedule'],
     unchecked: ["the CRD of Location"],
     fix: "depends_on = [",
   },
@@ -27,7 +27,7 @@ testRule("missing-order", [
     name: "create_namespace beside a namespace resource",
     recorded: "kubernetes-create-namespace-race",
     finds: [
-      'warning: create_namespace of release "shipper" will race kubernetes_namespace.logging for namespace "logging"',
+      'warning: create_namespace of release "shipper" may create namespace "logging" before kubernetes_namespace.logging does',
     ],
   },
   {

@@ -60,7 +60,7 @@ testRule("removed-api", [
     name: "a kind with no successor",
     changes: applies({ it: object("policy/v1beta1", "PodSecurityPolicy", { name: "strict" }) }),
     finds: ['warning: The cluster will probably refuse PodSecurityPolicy "strict", which uses "policy/v1beta1"'],
-    fix: "no successor",
+    fix: "no newer API",
   },
   {
     name: "in a chart",

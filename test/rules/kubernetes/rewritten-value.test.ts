@@ -3,7 +3,7 @@ import type { Attributes } from "../inputs.js";
 import { type Change, testRule } from "../table.js";
 
 const fails = (field: string, label: string): string =>
-  `error: Apply will fail, as the server rewrites ${field} of ${label}`;
+  `error: Apply will fail, because the server rewrites ${field} of ${label}`;
 const body = (apiVersion: string, kind: string, rest: Attributes): Attributes => ({
   apiVersion,
   kind,
@@ -74,6 +74,6 @@ testRule("rewritten-value", [
   {
     name: "the tolerations of a Pod",
     changes: sends(body("v1", "Pod", { spec: { tolerations: [{ key: "gpu" }] } })),
-    finds: ['warning: Apply will probably fail, as the server rewrites spec.tolerations of Pod "shop/it"'],
+    finds: ['warning: Apply will probably fail, because the server rewrites spec.tolerations of Pod "shop/it"'],
   },
 ]);

@@ -7,7 +7,7 @@ const pair = (second: Ingress, both: Ingress = {}): Change[] =>
 const unknownPath = (name: string) =>
   ({ path: UNKNOWN, backend: [{ service: [{ name, port: [{ number: 80 }] }] }] }) satisfies Attributes;
 const conflict = '"shop.test/" has two backends, and one will get no traffic';
-const taken = 'warning: ingress-nginx will probably refuse Ingress "shop/b", as "shop.test/" is taken';
+const taken = 'warning: ingress-nginx will probably refuse Ingress "shop/b", because "shop.test/" is taken';
 
 const rule = (backends: string[], ...matches: Attributes[]) => ({
   matches,

@@ -7,7 +7,7 @@ const database = (before: Attributes = {}, reason?: string): Change[] => [
   replace("aws_db_instance.orders", { ...orders, ...before }, reason ? {} : { storage_encrypted: true }, { reason }),
 ];
 const loses = (subject: string, severity = "error"): string =>
-  `${severity}: Apply will replace ${subject}, and lose what it holds`;
+  `${severity}: Apply will replace ${subject}, and lose its data`;
 const ORDERS = 'the database "orders"';
 const queue = [replace("rabbitmq_queue.jobs", { name: "a" }, { name: "b" })];
 

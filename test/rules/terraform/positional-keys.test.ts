@@ -14,7 +14,7 @@ const recreates = (names: string): string[] => [
   `error: Apply will destroy and recreate ${names}, because a list shifted`,
 ];
 const hands = (names: string): string[] => [
-  `warning: Apply will hand ${names} to a neighbouring instance, because a list shifted`,
+  `warning: Apply will give ${names} to another instance, because a list shifted`,
 ];
 const finds = recreates('"b"');
 const TO_B = 'to   = aws_iam_user.all["b"]';
