@@ -1,9 +1,9 @@
 import { relative } from "node:path";
+import { cached, indexBy } from "../base/memo.js";
 import { forwardSlashes } from "../base/paths.js";
 import type { Baseline, BaselineEntry } from "../config/baseline.js";
 import { formerAddresses } from "../graph/moves.js";
-import { blockAddress } from "../plan/address.js";
-import { destroys } from "../plan/plan.js";
+import { destroys, type Plan, type Resource } from "../plan/plan.js";
 import type { Secrets } from "../redact/secrets.js";
 import type { SuppressedEntry } from "../report/schema.js";
 import type { Range } from "../source/syntax.js";
@@ -24,10 +24,7 @@ export interface BaselineOptions {
 type Excuse = Pick<SuppressedEntry, "by" | "reason" | "location">;
 
 /** Tells one destruction from another: which real object goes, and which attributes force that. */
-function lossAt({ graph }: Subject, address: string, secrets: Secrets): string | undefined {
-  const resource = graph.instancesOf(blockAddress(address)).find((each) => each.address === address && destroys(each));
-  if (!resource) return undefined;
-  const { before, replacePaths = [] } = resource;
+function lossOf({ before, replacePaths = [] }: Resource, secrets: Secrets): string {
   const ids = [textAt(before, "id"), textAt(before, "uid"), textAt(before, "metadata", 0, "uid")];
   return digest(secrets.data(ids.join()), secrets.data(replacePaths.map(formatPath).sort().join()));
 }
@@ -37,6 +34,7 @@ export class Suppressions {
   readonly suppressed: SuppressedEntry[] = [];
   /** Every finding that only a baseline could suppress. */
   readonly baselineEntries: BaselineEntry[] = [];
+  private readonly destroyed = new Map<Plan, Map<string, Resource[]>>();
 
   constructor(
     private readonly analysis: Analysis,
@@ -94,11 +92,19 @@ export class Suppressions {
       key: secrets.data(finding.key ?? ""),
       severity,
       path,
-      loss: rule.isAboutOneLoss ? lossAt(subject, address, secrets) : undefined,
+      loss: rule.isAboutOneLoss ? this.lossAt(subject, address) : undefined,
     };
     this.baselineEntries.push(entry);
     const isExcused =
       newBaselineFolder !== undefined || baseline?.has(entry, formerAddresses(subject.graph, address), isOnlyPlan);
     return isExcused ? { by: "baseline", reason: "It is in the baseline." } : undefined;
+  }
+
+  private lossAt({ plan }: Subject, address: string): string | undefined {
+    const destroyed = cached(this.destroyed, plan, () =>
+      indexBy(plan.changes.filter(destroys), (each) => each.address),
+    );
+    const resource = destroyed.get(address)?.[0];
+    return resource && lossOf(resource, this.analysis.run.secrets);
   }
 }
