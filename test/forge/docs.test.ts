@@ -2,7 +2,7 @@ import { chmodSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync } f
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import { COMMAND, run } from "../support/cli.js";
+import { COMMAND, cli, run } from "../support/cli.js";
 import { copyOf, folder, ROOT } from "../support/files.js";
 import { PULL, sha, TOKEN } from "../support/forge.js";
 import { startGitHub } from "../support/github.js";
@@ -90,3 +90,18 @@ test.each([
     expect(forge.body).toMatch(/will stop the apply[\s\S]*ccccccc/);
   },
 );
+
+test.each([
+  [["mark-outdated"], 0],
+  [["plan.json", "--no-charts", "--comment", "--fail-on=never"], 0],
+  [["plan.json", "--no-charts", "--comment"], 1],
+])("%s warns if it cannot post, and still exits %i", async (args, code) => {
+  const github = await startGitHub();
+  const env = { GITHUB_TOKEN: "expired", GITHUB_SERVER_URL: github.server, GH_TOKEN: "", no_proxy: "127.0.0.1" };
+  const target = ["--repository=acme/infra", `--pull-request=${PULL}`];
+
+  expect(await cli(copyOf("helm-set-commas"), [...args, ...target], { env })).toMatchObject({
+    code,
+    stderr: expect.stringMatching(/^warning: The comment was not posted.*401/),
+  });
+});
