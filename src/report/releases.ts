@@ -123,11 +123,18 @@ function linesOfField({ name, before, after, lines, reordered }: ObjectField, in
 }
 
 /** An object's fields as a diff. Every line starts with a mark of ours, so no value can pass for a change. */
-export function fieldLines({ fields }: ReleaseObject, width: number): string[] {
+function fieldLines({ fields }: ReleaseObject, width: number): string[] {
   const groups = groupsOf(fields, ({ parent }) => parent).sort((a, b) => rankOf(a) - rankOf(b));
   const lines = groups.flatMap((group) => {
     const [{ parent }] = group;
     return [...(parent ? [`  ${parent}:`] : []), ...group.flatMap((field) => linesOfField(field, parent ? "  " : ""))];
   });
   return lines.map((line) => clip(line, width));
+}
+
+/** The diff that some objects share. They were grouped by what is shown, so what is hidden need not be alike. */
+export function sharedLines([first, ...others]: [ReleaseObject, ...ReleaseObject[]], width: number): string[] {
+  const lines = fieldLines(first, width);
+  const mayDiffer = others.length > 0 && JSON.stringify(first.fields).includes("(sensitive)");
+  return mayDiffer ? ["# values that are hidden may differ between these objects", ...lines] : lines;
 }

@@ -75,6 +75,46 @@ test.each<[string, Attributes, Attributes, boolean]>([
     expect(objects).toHaveLength(isChange ? 1 : 0);
 });
 
+test("each of several fields is judged by the defaults of its own container, on its own side", async () => {
+  const pods = (...containers: Attributes[]) => deployment({}, { template: { spec: { containers } } });
+  const [pinned, floating] = [
+    { name: "pinned", image: "example.com/web:1" },
+    { name: "floating", ...latest },
+  ];
+  const policy = { imagePullPolicy: "IfNotPresent" };
+
+  const { objects } = await compare(
+    [pods({ ...pinned, terminationMessagePolicy: "File" }, { ...floating, stdin: false })],
+    [pods({ ...floating, ...policy }, { ...pinned, ...policy, tty: true })],
+  );
+
+  expect(
+    objects[0]!.fields
+      .filter(({ reordered }) => !reordered)
+      .map(({ parent, name }) => `${parent} ${name}`)
+      .sort(),
+  ).toEqual(["spec.template.spec.containers[floating] imagePullPolicy", "spec.template.spec.containers[pinned] tty"]);
+});
+
+test.each([
+  { kind: "Secret", names: ["a", "b"], mayDiffer: true },
+  { kind: "Secret", names: ["a"], mayDiffer: false },
+  { kind: "ConfigMap", names: ["a", "b"], mayDiffer: false },
+])("the one diff of $kind $names says that values may differ: $mayDiffer", async ({ kind, names, mayDiffer }) => {
+  const holding = (word: string) =>
+    names.map((name) => object(kind, name, { data: { mode: kind === "Secret" ? btoa(word + name) : word } }));
+
+  const { text, comment } = await compare(holding("earlier"), holding("later"));
+
+  expect(
+    comment
+      .split("field by field")[1]!
+      .split("</details>")[0]!
+      .match(/```diff/g),
+  ).toHaveLength(1);
+  for (const output of [text, comment]) expect(output.includes("may differ between these objects")).toBe(mayDiffer);
+});
+
 test("a file shows only the lines around a change", async () => {
   const file = (word: string) => times(40, (index) => `line ${index === 20 ? word : index}\n`).join("");
   const { objects } = await compare([config({ file: file("old") })], [config({ file: file("new") })]);

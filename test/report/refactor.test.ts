@@ -61,6 +61,26 @@ test("a release that also changes on its way shows only what differs, and no sec
   expect(text).not.toMatch(/➕|marked-before/);
 });
 
+test.each([
+  { from: "hunter2-marked", to: "b", successor: undefined },
+  { from: "a", to: "hunter2-marked", successor: undefined },
+  { from: "a", to: "b", successor: 'helm_release.next["b"]' },
+])("a move from key $from to $to is linked only if no key is hidden", async ({ from, to, successor }) => {
+  const changes = [
+    destroy(`helm_release.old["${from}"]`, releaseOf([])),
+    create(`helm_release.next["${to}"]`, releaseOf([])),
+    create(
+      "helm_release.db",
+      releaseOf([], { name: "db", set_sensitive: [{ name: "pass", value: "hunter2-marked" }] }),
+    ),
+  ];
+
+  const found = await lint(plan(changes), { charts: false });
+
+  expect(found.plans[0]?.changes.find(({ action }) => action === "delete")?.successor?.address).toBe(successor);
+  expect(JSON.stringify(found)).not.toContain("hunter2");
+});
+
 test("a destroy and a create of different objects stay apart", async () => {
   const changes = [
     destroy("helm_release.a", releaseOf([])),

@@ -1,5 +1,5 @@
 import { type LeadRow, ReleaseLead } from "../release-lead.js";
-import { fieldLines, foldedCounts, gapSentence, objectCounts, objectName, objectsWithFields } from "../releases.js";
+import { foldedCounts, gapSentence, objectCounts, objectName, objectsWithFields, sharedLines } from "../releases.js";
 import type { PlanReport, ReleaseObject, ReportedRelease } from "../schema.js";
 import { code, fence, htmlCode, prose } from "./escape.js";
 import { atMost, BARE, counted, dotted, fold, indented, list, type Section, section, within } from "./layout.js";
@@ -183,11 +183,11 @@ function objectTitle([first, ...others]: [ReleaseObject, ...ReleaseObject[]], vi
 function fields(release: ReportedRelease, isAlone: boolean, view: View): Section {
   const groups = objectsWithFields(release);
   const objects = groups.reduce((sum, group) => sum + group.length, 0);
-  const isShort = (): boolean => groups.flatMap(([first]) => fieldLines(first, view.width)).length <= FEW_LINES;
+  const isShort = (): boolean => groups.flatMap((group) => sharedLines(group, view.width)).length <= FEW_LINES;
   const folded = foldedCounts(release);
   const summary = `<b>${counted(objects, "object")}</b> field by field${folded ? `, without ${folded}` : ""}`;
   return section("object diff", fold(summary, isAlone && isShort()), groups, (group) => {
-    const lines = atMost(fieldLines(group[0], view.width), view.lines * 3, "# ");
+    const lines = atMost(sharedLines(group, view.width), view.lines * 3, "# ");
     return `${objectTitle(group, view)}\n\n${fence("diff", lines)}`;
   });
 }

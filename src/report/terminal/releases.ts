@@ -1,6 +1,6 @@
 import { listed, plural } from "../../base/words.js";
 import { type LeadRow, ReleaseLead } from "../release-lead.js";
-import { fieldLines, foldedCounts, gapSentence, objectCounts, objectsWithFields, releasesIn } from "../releases.js";
+import { foldedCounts, gapSentence, objectCounts, objectsWithFields, releasesIn, sharedLines } from "../releases.js";
 import type { Report, ReportedRelease } from "../schema.js";
 import { groupsOf } from "../tally.js";
 import { inertLine } from "../text.js";
@@ -49,7 +49,7 @@ function* fields(release: ReportedRelease, screen: Screen): Iterable<string> {
     const origin = first.replaces ? `, compared with ${first.replaces}` : "";
     const names = leadOf(Infinity).names(group, Infinity).join("; ");
     yield `\n${paragraph(first.action === "create" ? "new " : "changed ", names + origin, screen, bold)}`;
-    for (const line of fieldLines(first, Infinity)) yield `${(paints[line.charAt(0)] ?? String)(inertLine(line))}\n`;
+    for (const line of sharedLines(group, Infinity)) yield `${(paints[line.charAt(0)] ?? String)(inertLine(line))}\n`;
   }
 }
 
