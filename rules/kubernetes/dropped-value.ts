@@ -20,6 +20,8 @@ interface Loss {
   readonly fix?: string;
 }
 
+/** The older way to name a class. It wins over the field, and even an empty one keeps the default class away. */
+const CLASS_ANNOTATION = "volume.beta.kubernetes.io/storage-class";
 const EMPTY_DIR = "The pod gets an emptyDir there, whose data is lost with the pod.";
 const THROUGH_CLAIM = "Put it in a PersistentVolume, and mount a claim for that.";
 
@@ -71,7 +73,12 @@ function argumentAt(graph: Graph, address: string, path: Path): { value: Value; 
 }
 
 function hasNoClass({ body }: KubeObject): boolean {
-  return isBlank(at(body, "spec", "storageClassName"));
+  return isBlank(at(body, "metadata", "annotations", CLASS_ANNOTATION) ?? at(body, "spec", "storageClassName"));
+}
+
+/** `path` leads to the `spec[0].storage_class_name` of a claim, or of a template of claims. */
+function mayHaveClassAnnotation({ source }: KubeObject, path: Path): boolean {
+  return at(source.content, ...path.slice(0, -3), "metadata", 0, "annotations", CLASS_ANNOTATION) !== undefined;
 }
 
 /** Many write "" to mean the default class, and get what they meant. It is a fault in a claim for an existing volume. */
@@ -98,7 +105,7 @@ function emptyClass(
   unsent: UnsentAttribute,
 ): Explanation | undefined {
   if (!creates(object.owner) || textAt(unsent.value) || cluster.live?.hasDefaultClass === false) return undefined;
-  if (!wantsNoClass(graph, cluster, object, unsent)) return undefined;
+  if (mayHaveClassAnnotation(object, unsent.path) || !wantsNoClass(graph, cluster, object, unsent)) return undefined;
   const assumption = cluster.live?.hasDefaultClass ? "" : " This assumes that the cluster has a default class.";
   return {
     title: `${object.label} will probably get the default storage class, though its storage_class_name is ""`,

@@ -39,6 +39,7 @@ testRule("dropped-value", [
     finds: gets('PersistentVolumeClaim "default/files"'),
   },
   { name: "both name a class", recorded: "kubernetes-claim-empty-class-fixed" },
+  { name: "the claim has the older annotation", recorded: "kubernetes-claim-empty-class-annotated" },
   { name: "a volume outside the plan", ...claim('""', "share"), finds, line: 3 },
   { name: "a claim that may mean the default class", ...claim('""') },
   { name: "the same beside a volume with no class", ...claim('""', undefined, volume()), finds },
