@@ -5,6 +5,7 @@ import { targetOf } from "../../src/kubernetes/patches.js";
 import { fieldPointer } from "../../src/model/pointers.js";
 import { defineRule, type Outcome, type Pointer, severityIf, unchecked } from "../../src/model/rule.js";
 import { formatPath, kindOf } from "../../src/value/format.js";
+import type { Path } from "../../src/value/value.js";
 
 type Fault = Exclude<Verdict, { kind: "undecided" }>;
 
@@ -12,6 +13,11 @@ const TYPE_NAMES = new Map([
   ["array", "list"],
   ["object", "map"],
 ]);
+
+function partAt(path: Path | undefined): string {
+  if (!path) return "One of its values";
+  return path.length > 0 ? `Its ${formatPath(path)}` : "It";
+}
 
 function explain({ format }: EmbeddedDocument, fault: Fault): { why: string; fix: string } {
   const encode = `${format.toLowerCase()}encode`;
@@ -44,10 +50,9 @@ function explain({ format }: EmbeddedDocument, fault: Fault): { why: string; fix
         fix: "Remove one base64encode or b64enc.",
       };
     case "type": {
-      const subject = fault.path.length > 0 ? `Its ${formatPath(fault.path)}` : "It";
       const expected = TYPE_NAMES.get(fault.expected ?? "") ?? fault.expected;
       return {
-        why: `${subject} is a ${kindOf(fault.value)}, and must be a ${expected}.`,
+        why: `${partAt(fault.path)} is a ${kindOf(fault.value)}, and must be a ${expected}.`,
         fix: `Write a ${expected} there.`,
       };
     }
@@ -74,11 +79,12 @@ function outcomeOf(document: EmbeddedDocument, verdict: Verdict): Outcome {
       `Key ${subject} is not known until apply, or uses YAML that tfplan-lint cannot read.`,
     );
   const { why, fix } = explain(document, verdict);
+  const isNote = verdict.kind === "trailing-comma";
   return {
-    severity: verdict.kind === "trailing-comma" ? "note" : severityIf(reader !== undefined),
+    severity: isNote ? "note" : severityIf(reader !== undefined),
     title: reader
       ? `${reader.program} will not be able to use ${subject}`
-      : `The program that reads ${subject} will probably refuse it`,
+      : `The program that reads ${subject} ${isNote ? "may" : "will probably"} refuse it`,
     at: pointerTo(document),
     why: reader ? why : `${why} This assumes that it is read as it is, as ${document.format}.`,
     fix: { text: fix },

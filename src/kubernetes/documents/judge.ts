@@ -3,17 +3,20 @@ import { parseJson } from "../../value/assemble.js";
 import { readPartialYaml, textWithHoles } from "../../value/holes.js";
 import type { Schema } from "../../value/schema.js";
 import { checkSchema } from "../../value/schema-check.js";
-import { at, entriesAt, isMap, isUnknown, listAt, newMap, type Path, type Value } from "../../value/value.js";
+import { at, entriesAt, isBlank, isMap, isUnknown, listAt, newMap, type Path, type Value } from "../../value/value.js";
 import type { EmbeddedDocument } from "./find.js";
 import type { Expectation } from "./readers.js";
-import { type Flaw, jsonFlaw, strictJsonFlaw, wrappingOf, yamlFlaw } from "./syntax.js";
+import { type Flaw, isBinary, jsonFlaw, strictJsonFlaw, wrappingOf, yamlFlaw } from "./syntax.js";
 
 export type Verdict =
   | Flaw
-  | { readonly kind: "type"; readonly path: Path; readonly value: Value; readonly expected: Schema["type"] }
+  /** It has no path if that would show a key of the document's own, which may be secret. */
+  | { readonly kind: "type"; readonly path?: Path; readonly value: Value; readonly expected: Schema["type"] }
   | { readonly kind: "missing-key"; readonly index: number; readonly key: string }
   | { readonly kind: "undecided" };
 
+/** The API server refuses an object with more data, so no program ever reads that. */
+const MOST_DATA = 1024 * 1024;
 /** What modules write for "no entries", and the authenticator of EKS skips. */
 const NOTHING = ["", '""', "``"];
 
@@ -22,10 +25,15 @@ function withLowerCaseKeys(entry: Value): Value {
 }
 
 function shapeVerdict(document: Value, { schema, entryKeys }: Expectation): Verdict | undefined {
+  // The authenticator logs an error for `{}`, and goes on with no entries, as was meant.
+  if (entryKeys && isBlank(document)) return undefined;
   const value = entryKeys && Array.isArray(document) ? document.map(withLowerCaseKeys) : document;
   // Go reads null as an empty value of any type, and skips a key that it does not know.
   const wrong = checkSchema(value, schema).problems.find((each) => each.kind === "type" && each.value !== null);
-  if (wrong) return { kind: "type", path: wrong.path, value: wrong.value ?? null, expected: wrong.schema.type };
+  if (wrong) {
+    const path = schema.additionalProperties && wrong.path.length > 0 ? undefined : wrong.path;
+    return { kind: "type", path, value: wrong.value ?? null, expected: wrong.schema.type };
+  }
   if (!entryKeys) return undefined;
   const index = listAt(value).findIndex(
     (entry) => isMap(entry) && entryKeys.every((key) => at(entry, key) === undefined),
@@ -71,7 +79,7 @@ export async function judgeDocuments(documents: Iterable<EmbeddedDocument>): Pro
   // The instances of a module often hold one text.
   const sound = new Set<string>();
   const byExtension = async ({ text, format }: EmbeddedDocument): Promise<Verdict | undefined> => {
-    if (isUnknown(text)) return undefined;
+    if (isUnknown(text) || isBinary(text)) return undefined;
     if (format === "JSON") return jsonFlaw(text);
     isYaml ??= await quickYamlTest();
     if (!sound.has(text) && !isYaml(text)) return yamlFlaw(text);
@@ -81,8 +89,9 @@ export async function judgeDocuments(documents: Iterable<EmbeddedDocument>): Pro
   const verdicts: [EmbeddedDocument, Verdict][] = [];
   for (const document of documents) {
     const { text, format, reader } = document;
-    const verdict =
-      wrappingOf(textWithHoles(text), format) ?? (reader ? forReader(document, reader) : await byExtension(document));
+    const known = textWithHoles(text);
+    if (known.length > MOST_DATA) continue;
+    const verdict = wrappingOf(known, format) ?? (reader ? forReader(document, reader) : await byExtension(document));
     if (verdict) verdicts.push([document, verdict]);
   }
   return verdicts;

@@ -14,12 +14,17 @@ export type Flaw =
 
 /** `|` or `>` on a line of its own, which makes a string of all that follows. */
 const BLOCK_HEADER = /^\s*[|>][-+\d]*[ \t]*\r?\n/;
-/** What Go, Jinja, ERB, a shell or sed fills in: `{{`, `{%`, `<%`, `$NAME`, `${`, `$(`, `%NAME%` and `@NAME@`. */
-const PLACEHOLDER = /\{[{%]|<%|\$[{(\w]|%[\w{]|@\w+@/;
+/**
+ * What a template engine, a shell or a build tool fills in: `{{`, `{%`, `<%`, `$NAME`, `${`, `$(`, `%NAME%`, `@a.name@`,
+ * `<name>`, `((name))` and `[[ .name ]]`.
+ */
+const PLACEHOLDER = /\{[{%]|<%|\$[{(\w]|%[\w{]|@[\w.-]+@|<[\w.-]+>|\(\(\w|\[\[-? [.a-z]/;
+/** The placeholder of Octopus and Azure Pipelines, which looks like a comment. */
+const HASH_PLACEHOLDER = "#{";
 /** A line that starts with one, and so may become any lines at all. */
 const TEMPLATE_LINE = new RegExp(`^[ \\t]*(?:${PLACEHOLDER.source})`, "m");
-/** Outside a string of JSON, a name such as `PORT` or `__port__` is a placeholder too. */
-const BARE_NAME = /\b(?:[A-Z][A-Z\d_]+|__\w+)\b/;
+/** Outside a string of JSON, a name such as `PORT` or `__port__` is a placeholder too. Python writes the last two. */
+const BARE_NAME = /\b(?:[A-Z][A-Z\d_]+|__\w+|NaN|Infinity)\b/;
 /** As in `"{{ env "HOST" }}"` or `"${env("HOST")}"`, where a template's own quotes end the string of JSON. */
 const QUOTE_IN_ACTION = /[{$]\{[^{}"\n]*"[^{}\n]*\}/;
 /** In JSON, a string or a comment. One that is not closed runs to the end of its line, or of the text. */
@@ -27,6 +32,14 @@ const STRING_OR_COMMENT = /"[^"\\\n]*(?:\\.[^"\\\n]*)*"?|(?:\/\/|#).*|\/\*[\s\S]
 const TRAILING_COMMA = /,(?=\s*[\]}])/g;
 /** The start of a document with members: a bracket, an item of a list, `---`, or a key and its colon. */
 const STRUCTURE = /^\s*(?:[{[]|-[- ]|"?[\w.-]+"?:\s)/;
+
+/** How a template of Go prints a map. */
+const GO_MAP = /^\s*map\[/;
+
+/** Whether a text was made from bytes that are compressed, encrypted or in UTF-16. */
+export function isBinary(text: string): boolean {
+  return text.includes("\0") || text.includes("\uFFFD");
+}
 
 function jsonError(text: string): SyntaxError | undefined {
   try {
@@ -61,12 +74,16 @@ export function strictJsonFlaw(text: string): Flaw | undefined {
   return { kind: "syntax", line: position ? text.slice(0, Number(position)).split("\n").length : undefined };
 }
 
-/** Comments, one value on each line, and placeholders are no flaws: many programs that read `.json` take those. */
+/**
+ * Comments, one value on each line, and placeholders are no flaws: many programs that read `.json` take those. Nor is a
+ * text that does not start as a document, such as "changeme" or a path in Vault. Something else replaces or opens that.
+ */
 export function jsonFlaw(marked: string): Flaw | undefined {
   const text = marked.replace(/^\uFEFF/, "");
   const flaw = strictJsonFlaw(text);
-  if (!flaw) return undefined;
+  if (!flaw || text.includes(HASH_PLACEHOLDER)) return undefined;
   const withoutComments = text.replace(STRING_OR_COMMENT, (found) => (found.startsWith('"') ? found : ""));
+  if (!STRUCTURE.test(withoutComments) && !GO_MAP.test(text)) return undefined;
   const outline = withoutComments.replace(STRING_OR_COMMENT, '""');
   if (PLACEHOLDER.test(outline) || BARE_NAME.test(outline) || QUOTE_IN_ACTION.test(text)) return undefined;
   const isValid = (part: string): boolean => part.trim() === "" || !jsonError(part);

@@ -10,8 +10,8 @@ const BROKEN = "a: 1\n  b: 2\n";
 const ROLE = "- rolearn: arn:aws:iam::111122223333:role/nodes\n  username: system:node:{{EC2PrivateDNSName}}\n";
 const ROLES = 'The IAM authenticator of EKS will not be able to use "mapRoles" of ConfigMap "kube-system/aws-auth"';
 
-const refused = (key: string, holder = 'ConfigMap "shop/app"', severity = "warning") => [
-  `${severity}: The program that reads "${key}" of ${holder} will probably refuse it`,
+const refused = (key: string, holder = 'ConfigMap "shop/app"') => [
+  `warning: The program that reads "${key}" of ${holder} will probably refuse it`,
 ];
 
 /** With `why`, the text is faulty. */
@@ -47,6 +47,7 @@ testRule("embedded-document", [
   roles("a user among the roles", `${ROLE}- userarn: a\n`, "Its entry [1] has no rolearn"),
   roles("keys in another case, null and an unknown key", "- roleARN: a\n  groups:\n  note: b\n"),
   roles("no roles", '""\n'),
+  roles("an empty map for no roles", "{}\n"),
   rolesOfNewRole("a stray bar before an unknown ARN", '"|\\n  - rolearn: ${aws_iam_role.a.arn}\\n"', "one string"),
   rolesOfNewRole("an unknown ARN under the wrong key", "yamlencode([{ role_arn = aws_iam_role.a.arn }])", "no rolearn"),
   rolesOfNewRole("an unknown ARN", '"- rolearn: ${aws_iam_role.a.arn}\\n  groups: [a]\\n"'),
@@ -94,7 +95,18 @@ testRule("embedded-document", [
   file("a value on each line", "a.json", '{"a": 1}\n{"a": 2}\n'),
   file("placeholders in JSON", "a.json", '{"a": ${PORT}, "b": SIZE}'),
   file("a template with quotes", "a.json", '{"a": "{{ env "host" }}"}'),
-  { ...file("a trailing comma", "a.json", '{"a": [1,],}'), finds: refused("a.json", undefined, "note") },
+  {
+    ...file("a trailing comma", "a.json", '{"a": [1,],}'),
+    finds: ['note: The program that reads "a.json" of ConfigMap "shop/app" may refuse it'],
+  },
+  file("a stand-in", "a.json", "changeme"),
+  file("a path in Vault", "a.json", "vault:secret/data/shop#key"),
+  file("YAML in place of JSON", "a.json", "a: 1\n", "not valid JSON"),
+  file("a fault after a comment", "a.json", '// one\n{"a" 1}', "not valid JSON"),
+  ...["#{Port}#", "<port>", "((port))", "NaN"].map((value) => file(value, "a.json", `{"a": ${value}}`)),
+  file("a property of Maven", "a.yaml", "a: @project.version@\n"),
+  file("a template in square brackets", "a.yaml", "a:\n[[ if .b ]]\n  c: 1\n[[ end ]]\n"),
+  file("an encrypted file", "a.yaml", `\0GITCRYPT\0${BROKEN}`),
   file("JSON that is encoded twice", "a.json", JSON.stringify('{"a": 1}'), "one quoted string"),
   file("JSON that is a plain string", "a.json", '"text"'),
   {
@@ -147,4 +159,19 @@ test.for(["kubernetes_secret_v1", "kubernetes_secret_v1_data"])("the text of a %
 
   expect(findings).toHaveLength(1);
   expect(JSON.stringify(findings)).not.toMatch(/motto|plainwords/);
+});
+
+test("the keys of a sensitive document are not printed", async () => {
+  const data = { priorities: "plainwords: spot" };
+  const map = create("kubernetes_config_map_v1.a", typed("shop", "cluster-autoscaler-priority-expander", { data }));
+  const { findings } = await lint(folder({ "plan.json": plan([map]) }));
+
+  expect(findings.map(({ why }) => why)).toEqual(["One of its values is a string, and must be a list."]);
+});
+
+test("a text that is too large for the cluster is not parsed", async () => {
+  const data = { "a.yaml": `${BROKEN}#${"a".repeat(2 ** 20)}` };
+  const root = folder({ "plan.json": plan([create("kubernetes_config_map_v1.a", typed("shop", "a", { data }))]) });
+
+  expect((await lint(root, { rule: "embedded-document" })).findings).toEqual([]);
 });
