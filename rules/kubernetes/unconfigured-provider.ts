@@ -1,7 +1,8 @@
 import { hasSettings, type Provider } from "../../src/graph/providers.js";
 import { connectionFaultOf } from "../../src/kubernetes/connection/faults.js";
+import { flavourOf, settingsAsRead } from "../../src/kubernetes/connection/settings.js";
 import { defineRule, type Finding, type Model } from "../../src/model/rule.js";
-import { at, isBlank } from "../../src/value/value.js";
+import { at, isBlank, textAt } from "../../src/value/value.js";
 import { clusterProviders, settingPointer, type UntriedProvider, untriedProviders } from "../shared/provider-users.js";
 
 type Explanation = Pick<Finding, "at" | "related" | "why" | "fix">;
@@ -14,8 +15,17 @@ function hasAny({ settings }: Provider, names: readonly string[]): boolean {
   return names.some((name) => !isBlank(at(settings, name)));
 }
 
-function isUnconfigured({ graph }: Model, { name, alias, declaration }: Provider): boolean {
+/** With no settings, the kubectl provider uses the current context of ~/.kube/config. */
+function reachesByDefault({ name }: Provider, sibling: Provider): boolean {
+  const isUsual = textAt(sibling.settings, "config_path")?.endsWith("/.kube/config") ?? false;
+  return name === "kubectl" && isUsual && !hasAny(sibling, ["host", "config_context"]);
+}
+
+function isUnconfigured({ graph, releases }: Model, { provider, first }: UntriedProvider): boolean {
+  const { name, alias, declaration } = provider;
   if (alias || (declaration && hasSettings(declaration))) return false;
+  // A plan alone does not show a dynamic kubernetes block.
+  if (declaration && !graph.configuration.root.source && flavourOf(releases, first) === "helm-2") return false;
   // A provider that has other configurations is the matter of default-provider.
   return !graph
     .declarations("provider")
@@ -31,10 +41,14 @@ function besideSibling({ provider, first }: UntriedProvider, sibling: Provider):
   };
 }
 
-function withEmptyPath({ provider, first }: UntriedProvider): Explanation | undefined {
-  if (at(provider.settings, "config_path") !== "" || hasAny(provider, SERVER_SETTINGS)) return undefined;
+function withEmptyPath({ graph, releases }: Model, { provider, first }: UntriedProvider): Explanation | undefined {
+  const settings = settingsAsRead(flavourOf(releases, first), provider.settings);
+  if (at(settings, "config_path") !== "" || hasAny(provider, SERVER_SETTINGS)) return undefined;
+  const pointer = settingPointer(provider, "config_path", first);
+  // As in `var.in_cluster ? "" : var.kubeconfig`, where the provider is meant to use its pod's service account.
+  if (graph.trace(pointer.address, pointer.path ?? []).some(({ chosen }) => chosen)) return undefined;
   return {
-    at: settingPointer(provider, "config_path", first),
+    at: pointer,
     why: "It has no host, and its config_path is empty, which also turns off KUBE_CONFIG_PATH. This assumes that the apply runs outside the cluster, without KUBE_HOST or KUBE_CONFIG_PATHS.",
     fix: { text: "Give config_path the path of a kubeconfig. To leave it to KUBE_CONFIG_PATH, make it null." },
   };
@@ -53,9 +67,10 @@ function onThisMachine(model: Model, { provider, users, first }: UntriedProvider
 
 function explain(model: Model, untried: UntriedProvider, sibling: Provider | undefined): Explanation | undefined {
   const { provider, first } = untried;
-  if (sibling && isUnconfigured(model, provider)) return besideSibling(untried, sibling);
+  if (sibling && isUnconfigured(model, untried) && !reachesByDefault(provider, sibling))
+    return besideSibling(untried, sibling);
   if (model.clusters.of(first)?.live?.diagnosisOf(first).state === "usable") return undefined;
-  return withEmptyPath(untried) ?? onThisMachine(model, untried);
+  return withEmptyPath(model, untried) ?? onThisMachine(model, untried);
 }
 
 export const unconfiguredProvider = defineRule({

@@ -89,6 +89,8 @@ export class PlannedWorld implements World {
   ) {}
 
   rootVariable(variable: Declaration, scope: Scope): Value | undefined {
+    // The plan shows its default in place of its value, and the apply gets a value of its own.
+    if (this.plan.input === "plan" && variable.isTrue("ephemeral")) return UNKNOWN;
     const given = this.variables[variable.name.slice("var.".length)];
     return given === undefined ? this.placeholders?.defaultOf(variable, scope) : given;
   }

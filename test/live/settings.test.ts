@@ -44,6 +44,8 @@ test.for<[Flavour, Value, Environment, string]>([
   ["kubectl", { exec: [{ command: "login" }] }, { KUBECONFIG: "a" }, NONE],
   ["kubernetes", { config_path: "~/.kube/config" }, { KUBE_CONFIG_PATH: "b" }, from("home")],
   ["kubernetes", { config_paths: ["a"] }, { KUBE_CONFIG_PATH: "b" }, from("b")],
+  ["helm-2", { config_path: "" }, { KUBE_CONFIG_PATH: "b" }, from("b")],
+  ["helm-3", { config_path: "" }, { KUBE_CONFIG_PATH: "b" }, NONE],
   ["helm-2", { config_path: "a" }, { KUBE_CONFIG_PATHS: "b" }, from("a")],
   ["helm-3", { config_path: "a" }, { KUBE_CONFIG_PATHS: "b" }, from("b")],
   ["helm-3", { config_path: "a", config_paths: ["b"], config_context: "b" }, {}, from("b")],

@@ -39,7 +39,9 @@ function writerOf(graph: Graph, file: string): Resource | undefined {
     .find(writes);
 }
 
-function contentOf({ after }: Resource): string | undefined {
+function contentOf(graph: Graph, { address, after }: Resource): string | undefined {
+  // A provisioner may change the file once it is written.
+  if (graph.declaration(address)?.hasProvisioner) return undefined;
   const encoded = textAt(after, "content_base64");
   return encoded ? Buffer.from(encoded, "base64").toString() : textAt(after, "content");
 }
@@ -92,7 +94,7 @@ export function connectionFaultOf(
   if (settings.files.some((file) => writerOf(graph, file))) {
     return judge("plan", (file) => {
       const writer = writerOf(graph, file);
-      return writer && contentOf(writer);
+      return writer && contentOf(graph, writer);
     });
   }
   const diagnosis = clusters.of(users[0])?.live?.diagnosisOf(users[0]);

@@ -4,7 +4,7 @@
 import { delimiter } from "node:path";
 import type { Releases } from "../../helm/release.js";
 import type { Resource } from "../../plan/plan.js";
-import { at, entriesAt, isMap, listAt, textAt, unknownIn, type Value } from "../../value/value.js";
+import { at, entriesAt, isMap, listAt, newMap, textAt, unknownIn, type Value } from "../../value/value.js";
 import { type Unanswered, unanswered } from "../evidence.js";
 
 export type Flavour = "helm-2" | "helm-3" | "kubernetes" | "kubectl";
@@ -97,8 +97,15 @@ function filesOf(flavour: Flavour, given: Value, env: Environment): string[] {
   return [single, listed, fromVariable].find((paths) => paths.length > 0) ?? [];
 }
 
-/** `given` holds the provider's arguments, with those of helm's `kubernetes` on top. */
-export function settingsOf(flavour: Flavour, given: Value, env: Environment): Settings | Unanswered {
+/** Helm provider 2 alone takes an empty text for no setting, so that its variable still counts. */
+export function settingsAsRead(flavour: Flavour, written: Value): Value {
+  if (flavour !== "helm-2" || !isMap(written)) return written;
+  return newMap(entriesAt(written).filter(([, value]) => value !== ""));
+}
+
+/** `written` holds the provider's arguments, with those of helm's `kubernetes` on top. */
+export function settingsOf(flavour: Flavour, written: Value, env: Environment): Settings | Unanswered {
+  const given = settingsAsRead(flavour, written);
   const open = ARGUMENTS.find((name) => unknownIn(at(given, name)));
   if (open) return unanswered(`its ${open} cannot be computed from the plan and the sources`, NAME_A_CONTEXT);
   const texts = Object.entries(VARIABLES).map(([name, variable]) => [name, setting(given, name, env[variable])]);

@@ -1,6 +1,6 @@
 import { create, keep, release } from "../../support/plan.js";
-import { installs, newShop } from "../inputs.js";
-import { testRule } from "../table.js";
+import { installs, newShop, object } from "../inputs.js";
+import { type Row, testRule } from "../table.js";
 
 const changes = [newShop, ...installs({})];
 const RESOURCES = 'resource "kubernetes_namespace_v1" "shop" {}\nresource "helm_release" "app" {}\n';
@@ -9,6 +9,17 @@ const finds = ["warning: The helm provider will probably not reach the cluster o
 
 const kubernetes = (settings: string) =>
   `resource "kubernetes_namespace_v1" "shop" {}\nprovider "kubernetes" {\n${settings}\n}`;
+
+function withDefault(name: string, setting: string, finds: string[] = []): Row {
+  const hcl = `${kubernetes("config_path = var.path")}\nvariable "path" {\ndefault = ""\n${setting}\n}`;
+  return { name, changes: [newShop], top: { variables: { path: { value: "" } } }, hcl, finds };
+}
+
+function besideKubectl(name: string, settings: string, finds: string[] = []): Row {
+  const account = create("kubectl_manifest.account", object("v1", "ServiceAccount", { name: "a" }));
+  const hcl = `${kubernetes(settings)}\nresource "kubectl_manifest" "account" {}`;
+  return { name, changes: [newShop, account], hcl, finds };
+}
 
 testRule("unconfigured-provider", [
   { name: "no block", changes, hcl: ONE, finds },
@@ -37,6 +48,24 @@ testRule("unconfigured-provider", [
     changes: [newShop],
     hcl: kubernetes('config_path = ""\nhost = "https://cluster.test"'),
   },
+  {
+    name: "an empty config_path for Helm provider 2, which leaves KUBE_CONFIG_PATH on",
+    changes: [create("helm_release.app", release({}, 2))],
+    hcl: 'resource "helm_release" "app" {}\nprovider "helm" {\n  kubernetes { config_path = "" }\n}',
+  },
+  {
+    name: "an empty config_path that a condition picks",
+    changes: [newShop],
+    hcl: `${kubernetes("config_path = local.path")}\nlocals {\nin_pod = true\npath = local.in_pod ? "" : "~/.kube/config"\n}`,
+  },
+  withDefault("the default of a variable", "", [
+    "warning: The kubernetes provider will probably not reach the cluster of kubernetes_namespace_v1.shop",
+  ]),
+  withDefault("the default of an ephemeral variable, which the plan shows in place of its value", "ephemeral = true"),
+  besideKubectl("kubectl has the same file by default", 'config_path = "~/.kube/config"'),
+  besideKubectl("but not the same context", 'config_path = "~/.kube/config"\nconfig_context = "live"', [
+    "warning: The kubectl provider will probably not reach the cluster of kubectl_manifest.account",
+  ]),
   { name: "an empty host, which leaves KUBE_CONFIG_PATH on", changes: [newShop], hcl: kubernetes('host = ""') },
   { name: "neither is", changes, hcl: RESOURCES },
   {

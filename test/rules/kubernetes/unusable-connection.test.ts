@@ -70,6 +70,10 @@ testRule("unusable-connection", [
   }),
   withFile("the plan writes a broken file", SOUND, { ...written(BROKEN), finds: UNREADABLE, why: "This plan has" }),
   withFile("the plan writes one without the context", "", { ...written(SOUND), finds: NO_CONTEXT }),
+  withFile("a provisioner may add the context", "", {
+    ...written(SOUND),
+    hcl: written(SOUND).hcl?.replace(/\{\}$/, '{\nprovisioner "local-exec" { command = "./rename" }\n}'),
+  }),
   withFile("the plan replaces a broken file", BROKEN, written(UNKNOWN)),
   { name: "a missing file, which the pipeline may write", changes, hcl: hclWith(PATH) },
   {
