@@ -6,9 +6,27 @@ import { changesFor, patchOf, writeChange } from "../fix/apply.js";
 import { withoutLiterals } from "../redact/literals.js";
 import { causesOf } from "../report/tally.js";
 import { inertPatchLine, linesOf } from "../report/text.js";
-import { textOf } from "../source/syntax.js";
+import { type Range, textOf } from "../source/syntax.js";
+import { SENSITIVE } from "../value/format.js";
 import { print } from "./output.js";
 import type { Session } from "./session.js";
+
+/** Hides quoted texts anywhere in a line of code, and a number or a line of a heredoc at its end. */
+function without(texts: ReadonlySet<string>, code: string): string {
+  let rest = code;
+  for (const text of texts) {
+    if (text.startsWith('"')) rest = rest.replaceAll(text, `"${SENSITIVE}"`);
+    else if (` ${rest.trim()}`.endsWith(` ${text}`)) rest = rest.slice(0, rest.lastIndexOf(text)) + SENSITIVE;
+  }
+  return rest;
+}
+
+/** The text of a literal, or each line between the marks of a heredoc. */
+function piecesOf(range: Range): string[] {
+  const text = textOf(range).trimEnd();
+  const lines = text.startsWith("<<") ? text.split("\n").slice(1, -1) : text.split("\n");
+  return lines.map((line) => line.trim()).filter(Boolean);
+}
 
 /** Prints the diff of what `--fix` would do. */
 export async function showFixes(session: Session, { edits }: Checked): Promise<void> {
@@ -23,9 +41,10 @@ export async function showFixes(session: Session, { edits }: Checked): Promise<v
   );
   const hide = (code: string): string =>
     [...secret].reduce((rest, each) => rest.replaceAll(each, () => withoutLiterals(each, true)), code);
+  const nearby = new Set([...edits.values()].flatMap(({ hidden = [] }) => hidden.flatMap(piecesOf)));
   const redacted = lines.map((line) => {
     const [, sign = "", code = "", end = ""] = /^(.)(.*?)(\r?)$/s.exec(line) ?? [];
-    return sign + secrets.data(withoutLiterals(hide(code), false)) + end;
+    return sign + secrets.data(withoutLiterals(without(nearby, hide(code)), false)) + end;
   });
   // Tabs and line ends stay, so that the diff can be applied.
   const shown = redacted.map((line) => line.replace(/[^\t\r]+|\r(?!$)/g, inertPatchLine));

@@ -11,6 +11,8 @@ export interface TextEdit {
   readonly text: string;
   /** The old and the new text may spell out a secret. */
   readonly sensitive?: boolean;
+  /** Literals and heredocs around it that a diff must not show. Code that Terraform refuses has no values to know them by. */
+  readonly hidden?: readonly Range[];
 }
 
 /** Native syntax only, and no override file, whose blocks are merged into others. */

@@ -29,7 +29,7 @@ export type Edit =
   /** Adds an argument beside it, unless one of that name is there. */
   | (InPlace & { readonly kind: "add-argument"; readonly name: string; readonly hcl: string })
   /** Replaces code that Terraform refuses. The rule has checked that the file is as the log quotes it. */
-  | (Rewrite & { readonly kind: "correct"; readonly sensitive: boolean })
+  | (Rewrite & { readonly kind: "correct"; readonly sensitive: boolean; readonly hidden: readonly Range[] })
   /** Adds a block to the root module. */
   | { readonly kind: "append"; readonly hcl: string };
 

@@ -98,7 +98,8 @@ export function corrected({ model, site }: Failure, correction: Correction): Fix
   if (!isCertain || !isSafe) return { text, hcl };
   const code = indented(write(copyWith([])), indentAt(range)).trimStart();
   const sensitive = hidden.some((each) => each.reason === "secret" && overlaps(each.range, lines));
-  return { text, hcl, edit: { kind: "correct", range, text: code, sensitive } };
+  const nearby = hidden.flatMap((each) => (each.reason === "comment" ? [] : [each.range]));
+  return { text, hcl, edit: { kind: "correct", range, text: code, sensitive, hidden: nearby } };
 }
 
 /** Points at code. A line in a heredoc gets no excerpt, as nothing tells what in it is secret. */

@@ -120,7 +120,7 @@ function invalidIndex(step: Step): Explanation | undefined {
 }
 
 /** An attribute that is read from a list of blocks, as in `metadata.name`. */
-function unindexedBlock({ failure, targetRange, path }: Step): Explanation | undefined {
+function unindexedBlock({ failure, targetRange, declaration, path }: Step): Explanation | undefined {
   const name = literalText(path.at(-1));
   if (!name) return undefined;
   return {
@@ -130,7 +130,7 @@ function unindexedBlock({ failure, targetRange, path }: Step): Explanation | und
       text: "To read the first one, add [0]:",
       range: targetRange,
       write: (copy) => `${copy(targetRange)}[0]`,
-      isCertain: name === "metadata",
+      isCertain: name === "metadata" && /^(kubernetes|helm)_/.test(declaration.type),
     }),
   };
 }

@@ -2,7 +2,7 @@
 import { splitReference } from "../../../src/evaluate/references.js";
 import type { Module } from "../../../src/graph/configuration.js";
 import { type Expression, type Range, splitTraversal, textOf } from "../../../src/source/syntax.js";
-import { corrected } from "./code.js";
+import { type Copy, corrected } from "./code.js";
 import type { Explanation, Failure } from "./explanation.js";
 import { literalText } from "./hidden.js";
 import { holds, type Site } from "./site.js";
@@ -30,7 +30,17 @@ function startsAsReference({ module }: Site, key: string): boolean {
   const [root = ""] = key.split(/[./]/);
   const provider = `${root.split("_")[0]}_`;
   const isType = root.includes("_") && [...module.declarations.values()].some(({ type }) => type.startsWith(provider));
-  return isType || REFERENCE_ROOTS.has(root);
+  return isType || REFERENCE_ROOTS.has(root) || VALUE_PREFIXES.has(root);
+}
+
+/** Whether a key can only have been meant as that text. */
+function isPlainlyText({ expressions, blocks }: Site, key: string): boolean {
+  // Its first word can be the variable of a loop.
+  if (expressions.some(({ kind }) => kind === "for")) return false;
+  if (key.includes("/")) return true;
+  // It can be a misspelt iterator or a resource that is gone. Inside other values, `image.tag` can mean a nested map.
+  const isNested = expressions[0]?.kind !== "object" || expressions.filter(({ kind }) => kind === "object").length > 1;
+  return !isNested && !/^[^.]*_/.test(key) && !blocks.some(({ type }) => type === "dynamic");
 }
 
 export function unquotedKey(failure: Failure): Explanation | undefined {
@@ -57,12 +67,11 @@ export function unquotedKey(failure: Failure): Explanation | undefined {
     cause: `the key ${key} has no quotes`,
     why: "Without quotes, Terraform reads a dot as a reference to a resource, and a slash as a division.",
     range,
-    // A plain word beside a slash can be the variable of a loop.
     fix: corrected(failure, {
       text: "Put the key in quotes:",
       range,
       write: () => `"${key}"`,
-      isCertain: !failure.site.expressions.some(({ kind }) => kind === "for"),
+      isCertain: isPlainlyText(failure.site, key),
     }),
   };
 }
@@ -114,12 +123,15 @@ export function undeclared(failure: Failure): Explanation | undefined {
   if (!target || site.module.declarations.has(target.name)) return undefined;
   const meant = declarationMeant(site.module, target.name, site.declaration?.name);
   if (!meant) return undefined;
+  // A reference is a key only in parentheses.
+  const key = keyAround(site);
+  const write = (copy: Copy): string => (key ? `(${copy(key, [{ range: target.range, text: meant }])})` : meant);
   return {
     cause: `${target.name} is not declared`,
     why: `${site.module.call ? "This module" : "The root module"} declares ${meant}, which is written almost the same.`,
     range: target.range,
     related: [{ address: site.module.prefix + meant, label: meant }],
-    fix: corrected(failure, { text: `If you mean ${meant}, write:`, range: target.range, write: () => meant }),
+    fix: corrected(failure, { text: `If you mean ${meant}, write:`, range: key ?? target.range, write }),
   };
 }
 

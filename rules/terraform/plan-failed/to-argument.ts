@@ -30,11 +30,28 @@ function usesWhole(expression: Expression, iterator: string): boolean {
   return childrenOf(expression).some((child) => usesWhole(child, iterator));
 }
 
+/** Whether a loop has a variable of that name, which hides the iterator inside it. */
+function hides(expression: Expression, iterator: string): boolean {
+  if (expression.kind === "for" && [expression.keyName, expression.valueName].includes(iterator)) return true;
+  return childrenOf(expression).some((child) => hides(child, iterator));
+}
+
+/** Whether each member of a block is one value, as a map of texts requires. */
+function isFlat({ attributes, blocks }: Body): boolean {
+  const kinds = [...attributes.values()].map(({ expression }) => expression.kind);
+  return (
+    blocks.length === 0 && !kinds.includes("object") && !kinds.includes("tuple") && !attributes.has("match_labels")
+  );
+}
+
 function isConvertible(block: Block): boolean {
   if (block.type !== "dynamic") return block.labels.length === 0 && isPlain(block.body);
   const content = contentOf(block);
   if (!content || content.blocks.length > 0 || !block.body.attributes.has("for_each")) return false;
-  return [...content.attributes.values()].every(({ expression }) => !usesWhole(expression, iteratorOf(block)));
+  const iterator = iteratorOf(block);
+  return [...content.attributes.values()].every(
+    ({ expression }) => !usesWhole(expression, iterator) && !hides(expression, iterator),
+  );
 }
 
 function linesOf({ attributes, blocks }: Body, copy: Copy): Line[] {
@@ -103,7 +120,10 @@ function wantedBy(site: Site, blocks: readonly Block[], helm: HelmMember | undef
   if (helm) return isOne ? "object" : undefined;
   if (!resourceTypeAt(site).startsWith("kubernetes_")) return isOne ? "object or list" : "list";
   // The Kubernetes provider's other arguments take a text, a number or a list of those, which no block can become.
-  return isOne && KUBERNETES_MAPS.has(first?.type ?? "") ? "object" : undefined;
+  if (!first || !isOne || !KUBERNETES_MAPS.has(first.type)) return undefined;
+  if (first.type !== "manifest") return isFlat(first.body) ? "object" : undefined;
+  // Any other block in a manifest may stand for a list, as `containers` does.
+  return first.body.blocks.every(({ type }) => type === "metadata" || type === "data") ? "object" : "object or list";
 }
 
 function wording(

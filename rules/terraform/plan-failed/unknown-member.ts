@@ -5,7 +5,7 @@ import { braced, type Copy, corrected, type Line, valueRange } from "./code.js";
 import type { Explanation, Failure } from "./explanation.js";
 import { type Form, formOf, missingMember, type Refused, shapeAt, shapeInside } from "./members.js";
 import { hasMember, pathOf, resourceTypeAt, type Site, variablesOfCall } from "./site.js";
-import { isSlip, meantBy, offeredIn } from "./spelling.js";
+import { isSlip, mayBeAnotherWord, meantBy, offeredIn } from "./spelling.js";
 
 /** Terraform's own names in a resource, for which it offers no correction. */
 const META: Record<Form, readonly string[]> = {
@@ -174,5 +174,11 @@ export function unknownMember(failure: Failure, refused: Refused): Explanation |
   // An argument whose name is a plural may take another type of value.
   const isPlural = refused.form === "argument" && (name === `${refused.name}s` || refused.name === `${name}s`);
   const why = `It takes ${name}, which is spelt almost the same.`;
-  return renamed(failure, refused, name, why, isSlip(name, refused.name) && !isPlural);
+  return renamed(
+    failure,
+    refused,
+    name,
+    why,
+    isSlip(name, refused.name) && !isPlural && !mayBeAnotherWord(name, refused.name),
+  );
 }

@@ -2,7 +2,8 @@
 import type { Fix } from "../../../src/model/rule.js";
 import { type Expression, type Range, textOf } from "../../../src/source/syntax.js";
 import { kindOf } from "../../../src/value/format.js";
-import { isUnknown } from "../../../src/value/value.js";
+import { textWithHoles } from "../../../src/value/holes.js";
+import { isMap, isUnknown } from "../../../src/value/value.js";
 import { type Correction, corrected, indented, valueRange } from "./code.js";
 import type { Explanation, Failure } from "./explanation.js";
 import { literalText } from "./hidden.js";
@@ -14,6 +15,7 @@ import { valueAt } from "./values.js";
 /** The end of the error: the item that is wrong, if it is not the whole value, then the two types. Older versions name only one. */
 const MISMATCH =
   /(?:attribute "[^"]+"|declared at \S+): (?:element (?<item>\d+|"[^"]*"): )?(?<wanted>[a-z ]+?) required(?:, but have (?<given>\w+)[\w ]*)?\.$/;
+const VALUES_FILE = /^\S+\.(ya?ml|json|tpl|tftpl)$/;
 const KINDS = new Map([
   ["tuple", "list"],
   ["set", "list"],
@@ -44,24 +46,50 @@ function isHelmValues({ failure: { site }, name }: Mismatch): boolean {
   );
 }
 
+/** Whether a map has the names of `set`, as in `{ "image.tag" = 1 }` or `{ name = "a", value = 1 }`. No chart reads those. */
+function isForSet({ failure, expression }: Mismatch): boolean {
+  const value = valueAt(failure, expression);
+  const names = isMap(value) ? Object.keys(value) : [];
+  return names.some((name) => name.includes(".")) || (names.includes("name") && names.includes("value"));
+}
+
+function encodedValues(mismatch: Mismatch, advice: string, write: Correction["write"]): Correction {
+  const isCertain = !isForSet(mismatch);
+  const doubt = isCertain
+    ? ""
+    : "If these are names for set, move them there, as values does not split a name at its dots. ";
+  return {
+    text: `${doubt}Each item of values is one YAML document. ${advice}:`,
+    range: mismatch.range,
+    write,
+    isCertain,
+  };
+}
+
+function textOfValues({ failure, expression, range }: Mismatch): Correction {
+  const value = valueAt(failure, expression);
+  const text = typeof value === "string" || isUnknown(value) ? textWithHoles(value) : "";
+  if (VALUES_FILE.test(text))
+    return {
+      text: "Each item of values is one YAML document, and not the name of a file. Read the file:",
+      range,
+      write: (copy) => `[file(${copy(range)})]`,
+    };
+  return {
+    text: "Each item of values is one YAML document. Put this one in a list:",
+    range,
+    write: (copy) => bracketed(copy(range)),
+    isCertain: true,
+  };
+}
+
 function listOfTexts(mismatch: Mismatch): Correction | undefined {
   const { range, given, expression } = mismatch;
   const write: Correction["write"] = (copy) => bracketed(copy(range));
   if (isHelmValues(mismatch)) {
-    if (given === "string")
-      return {
-        text: "Each item of values is one YAML document. Put this one in a list:",
-        range,
-        write,
-        isCertain: true,
-      };
+    if (given === "string") return textOfValues(mismatch);
     if (given !== "map") return undefined;
-    return {
-      text: "Each item of values is one YAML document. Encode the map, and put it in a list:",
-      range,
-      write: (copy) => `[yamlencode(${copy(range)})]`,
-      isCertain: true,
-    };
+    return encodedValues(mismatch, "Encode the map, and put it in a list", (copy) => `[yamlencode(${copy(range)})]`);
   }
   if (given !== "string" && given !== "number") return undefined;
   // Spaces, commas or brackets may mean that the text holds several items.
@@ -78,7 +106,11 @@ function listOfTexts(mismatch: Mismatch): Correction | undefined {
 function listOfObjects({ failure: { site }, name, expression, range }: Mismatch): Correction | undefined {
   if (expression.kind !== "object") return undefined;
   const helm = helmMember(site, { name, form: "argument", path: pathOf(site.blocks) });
-  if (helm?.entry?.required.includes("value") && isMapOfSettings(expression)) {
+  const members = helm?.entry ? [...helm.entry.required, ...helm.entry.optional] : [];
+  // Terraform drops the other members of an entry without a word.
+  const names = expression.entries.map(({ key }) => literalText(key) ?? "");
+  const isEntry = names.every((each) => members.includes(each));
+  if (members.includes("value") && (isMapOfSettings(expression) || (!isEntry && !names.includes("value")))) {
     return {
       text: "Each entry needs a name and a value. Build the list from the map:",
       range,
@@ -91,7 +123,7 @@ function listOfObjects({ failure: { site }, name, expression, range }: Mismatch)
     text: "Put the object in a list:",
     range,
     write: (copy) => bracketed(copy(range)),
-    isCertain: helm !== undefined,
+    isCertain: isEntry,
   };
 }
 
@@ -124,12 +156,7 @@ function oneItem(mismatch: Mismatch, whole: Expression, wholeRange: Range): Corr
     };
   if (given === "map") {
     if (!isHelmValues(mismatch)) return undefined;
-    return {
-      text: "Each item of values is one YAML document. Encode the map:",
-      range,
-      write: (copy) => `yamlencode(${copy(range)})`,
-      isCertain: true,
-    };
+    return encodedValues(mismatch, "Encode the map", (copy) => `yamlencode(${copy(range)})`);
   }
   if (whole.kind === "tuple" && whole.items.length === 1)
     return withoutBrackets(wholeRange, "The value in the brackets is a list already. Remove them:");

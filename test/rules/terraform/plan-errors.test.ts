@@ -111,3 +111,10 @@ test.each([
   expect(stdout).not.toMatch(SECRETS);
   expect(readFileSync(join(cwd, "main.tf"), "utf8")).toContain(code);
 });
+
+test("the dry run hides the secrets on the lines around an edit", async () => {
+  const { stdout } = await cli(folder(filesOf("secret-unquoted-key")), ["plan-log.jsonl", "--fix-dry-run"]);
+
+  expect(stdout).toContain('-    app.conf = "(sensitive)"');
+  expect(stdout).not.toMatch(SECRETS);
+});
