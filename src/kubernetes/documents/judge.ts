@@ -57,7 +57,7 @@ function forReader({ text, format }: EmbeddedDocument, reader: Expectation): Ver
  * the sound texts first. It is loaded only if there are some.
  */
 async function quickYamlTest(): Promise<(text: string) => boolean> {
-  const { loadAll, FAILSAFE_SCHEMA, Type } = await import("js-yaml");
+  const { loadAll, FAILSAFE_SCHEMA, Type, YAMLException } = await import("js-yaml");
   // A program may have tags of its own, such as `!include`. The empty prefix matches all.
   const kinds = ["scalar", "sequence", "mapping"] as const;
   const schema = FAILSAFE_SCHEMA.extend(kinds.map((kind) => new Type("", { kind, multi: true })));
@@ -66,9 +66,9 @@ async function quickYamlTest(): Promise<(text: string) => boolean> {
       // With `json`, a key may occur twice.
       loadAll(text, null, { schema, json: true });
       return true;
-    } catch {
-      // Our own reader then gives the cause.
-      return false;
+    } catch (error) {
+      // Our own reader then gives the cause. It would take seconds to give up on a text that nests too deeply.
+      return error instanceof YAMLException && error.reason.startsWith("nesting exceeded");
     }
   };
 }

@@ -106,6 +106,7 @@ testRule("embedded-document", [
   ...["#{Port}#", "<port>", "((port))", "NaN"].map((value) => file(value, "a.json", `{"a": ${value}}`)),
   file("a property of Maven", "a.yaml", "a: @project.version@\n"),
   file("a template in square brackets", "a.yaml", "a:\n[[ if .b ]]\n  c: 1\n[[ end ]]\n"),
+  file("deep nesting", "a.yaml", "[".repeat(150)),
   file("an encrypted file", "a.yaml", `\0GITCRYPT\0${BROKEN}`),
   file("JSON that is encoded twice", "a.json", JSON.stringify('{"a": 1}'), "one quoted string"),
   file("JSON that is a plain string", "a.json", '"text"'),
