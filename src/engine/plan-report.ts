@@ -50,7 +50,7 @@ function settingNotices({ config }: Subject, rules: readonly Rule[]): string[] {
   ].filter(Boolean);
 }
 
-function noticesOf({ plan, graph, root, cwd, wantsSources }: Subject): string[] {
+function noticesOf({ plan, graph, root, unit, cwd, wantsSources }: Subject): string[] {
   const shown = (path: string): string => shownPath(cwd, path);
   const { missing, staleFiles, files } = graph.configuration;
   const names = (paths: Iterable<string>): string => listed([...paths].map(shown));
@@ -64,6 +64,9 @@ function noticesOf({ plan, graph, root, cwd, wantsSources }: Subject): string[] 
     wantsSources &&
       missing.some(({ call }) => !call) &&
       `The plan's sources are not in ${shown(root) === "." ? "this folder" : shown(root)}, so findings have no lines. Pass --source.`,
+    wantsSources &&
+      unit?.isCacheGuessed &&
+      `Several folders in Terragrunt's cache fit this plan. ${shown(unit.cache ?? root)} was read, and may hold other sources. Delete the cache, and plan again.`,
     modules.length > 0 && `The sources of ${listed(modules)} were not found. Run terraform init there.`,
     ...problems,
     replaced.length > 0 &&

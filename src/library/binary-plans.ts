@@ -1,13 +1,14 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { InputError } from "../base/errors.js";
+import { cached, indexBy } from "../base/memo.js";
 import { forwardSlashes, realPath, shownPath } from "../base/paths.js";
 import type { Run } from "../engine/run.js";
 import type { Unread } from "../model/rule.js";
 import { type Archive, readArchive } from "../plan/archive.js";
 import { type Program, programOfLock, showPlan } from "../plan/show.js";
-import { hasSources, readText } from "../source/files.js";
-import type { Unit } from "../source/layout.js";
+import { cachedHasSources, readText } from "../source/files.js";
+import { Neighbours, type Place } from "./neighbours.js";
 import { type Found, readPlanFile } from "./plan-file.js";
 import { contentOf, isJsonName, unitOf } from "./recognise.js";
 import type { Units } from "./units.js";
@@ -19,9 +20,8 @@ export interface BinaryPlan {
   readonly isNamed: boolean;
 }
 
-interface Saved extends BinaryPlan {
+interface Saved extends BinaryPlan, Place {
   readonly file: string;
-  readonly unit: Unit | undefined;
 }
 
 /** A pipe can be read only once, so it is never looked into. */
@@ -37,30 +37,40 @@ function programFor({ lock = "", modules, isEncrypted }: Archive, folder: string
   return programOfLock(lock) ?? programOfLock(readText(join(folder, ".terraform.lock.hcl")) ?? "") ?? "terraform";
 }
 
-/** Of some binary plans, the one that was made last. Where they do not tell their times, the first. */
-export async function latestOf(files: readonly string[]): Promise<string | undefined> {
-  let [latest] = files;
-  let latestTime = "";
-  for (const file of files.length > 1 ? files : []) {
+/** Of some binary plans, the one that was made last. If one does not tell its time, as an encrypted one does not, all. */
+export async function latestOf(files: readonly string[]): Promise<readonly string[]> {
+  if (files.length < 2) return files;
+  let [latest, latestTime] = ["", ""];
+  for (const file of files) {
     const { timestamp } = (await isBinaryPlan(file)) ? await readArchive(file, file) : { timestamp: undefined };
-    if (!timestamp) return files[0];
+    if (!timestamp) return files;
     if (timestamp > latestTime) [latest, latestTime] = [file, timestamp];
   }
-  return latest;
+  return [latest];
 }
 
 /** Joins binary plans to the plans that were read: as the snapshot of their JSON, or else as plans of their own. */
 export class BinaryPlans {
   readonly unread: Unread[] = [];
   private readonly paired = new Set<Found>();
+  private readonly hasSources = cachedHasSources();
+  private readonly plans: Neighbours;
+  /** The JSON files of each folder, by what their names say besides "plan". */
+  private readonly jsonFiles = new Map<string, Map<string, string[]>>();
 
   constructor(
-    readonly found: Found[],
+    found: readonly Found[],
     private readonly units: Units,
     /** The folder of `--source`. */
     private readonly given: string | undefined,
     private readonly run: Run,
-  ) {}
+  ) {
+    this.plans = new Neighbours(found);
+  }
+
+  get found(): Found[] {
+    return [...this.plans.all];
+  }
 
   async add(plans: readonly BinaryPlan[]): Promise<void> {
     const seen = new Set<string>();
@@ -80,45 +90,50 @@ export class BinaryPlans {
 
   private async addOne(path: string, isNamed: boolean): Promise<void> {
     const file = resolve(this.run.cwd, path);
-    const unit = await this.units.of(dirname(file), file);
+    const directory = dirname(file);
+    const placed = async (snapshot?: Archive["modules"]): Promise<Saved> => {
+      return { path, file, directory, isNamed, unit: await this.units.of(directory, file, { snapshot }) };
+    };
     let archive: Archive;
     try {
       archive = await readArchive(file, path);
     } catch (error) {
       // Beside its JSON, the archive is not needed.
-      if (error instanceof InputError && !isNamed && this.twinOf(file, unit, undefined)) return;
+      if (error instanceof InputError && !isNamed && this.twinOf(await placed(), undefined)) return;
       throw error;
     }
-    const saved = { path, file, unit, isNamed };
+    const saved = await placed(archive.modules);
     if (archive.isEncrypted) return this.addEncrypted(saved, archive);
-    let twin = this.twinOf(file, unit, archive.timestamp);
-    if (!twin && isNamed) twin = await this.readTwin(path, unit, archive.timestamp);
+    let twin = this.twinOf(saved, archive.timestamp);
+    if (!twin && isNamed) twin = await this.readTwin(saved, archive.timestamp);
     if (twin) twin.snapshot = archive.modules;
     else await this.keepIfLatest(saved, archive.timestamp, () => this.show(saved, archive));
   }
 
   /** Only `tofu show` tells when an encrypted plan was made, and so whether the JSON beside it is the same plan. */
   private async addEncrypted(saved: Saved, archive: Archive): Promise<void> {
-    const { path, file, unit } = saved;
+    const { path, file, directory } = saved;
     let shown: Found[];
     try {
       shown = await this.show(saved, archive);
     } catch (error) {
-      const twin = error instanceof InputError && this.twinOf(file, unit, undefined);
+      const twin = error instanceof InputError && this.twinOf(saved, undefined);
       if (!twin) throw error;
       const reason = `${path} is encrypted, and tofu could not show it. ${twin.plan.name} was checked instead, and may be from another plan.`;
       this.unread.push({ path, reason, remedy: "Give tofu the key, or pass only the JSON.", isFailure: false });
       return;
     }
+    // Only now can its sources be compared with those in Terragrunt's cache.
+    for (const each of shown) each.unit = await this.units.of(directory, file, each);
     const timestamp = shown[0]?.plan.timestamp;
-    if (!this.twinOf(file, unit, timestamp)) await this.keepIfLatest(saved, timestamp, async () => shown);
+    if (!this.twinOf(saved, timestamp)) await this.keepIfLatest(saved, timestamp, async () => shown);
   }
 
   /** Of two plans under one name in a directory, the earlier is left from a plan that was made again. */
   private async keepIfLatest(saved: Saved, time: string | undefined, show: () => Promise<Found[]>): Promise<void> {
     const { path, file, unit, isNamed } = saved;
     const timestamp = time ?? "";
-    const namesakes = isNamed ? [] : this.near(file, unit).filter((each) => unitOf(each.file ?? "") === unitOf(file));
+    const namesakes = isNamed ? [] : this.plans.near(saved, unitOf(file));
     const later = namesakes.find(({ plan }) => (plan.timestamp ?? "") > timestamp);
     if (!later) for (const found of await show()) this.keep(found);
     // A Terragrunt unit's cache keeps old plans as a rule. They are compared when all have been read.
@@ -127,7 +142,7 @@ export class BinaryPlans {
     for (const old of namesakes) {
       const { name, numberInFile, timestamp: its } = old.plan;
       if (!its || its >= timestamp || numberInFile) continue;
-      this.found.splice(this.found.indexOf(old), 1);
+      this.plans.delete(old);
       this.skipEarlier(name, path);
     }
   }
@@ -137,37 +152,23 @@ export class BinaryPlans {
     this.unread.push({ path, reason, remedy: "Delete it, or save it again.", isFailure: false });
   }
 
-  /** The plans that were read in the same folder, or for the same Terragrunt unit. */
-  private near(file: string, unit: Unit | undefined): Found[] {
-    const folder = dirname(file);
-    return this.found.filter(({ plan, directory, unit: its }) => {
-      const isNear = directory === folder || (unit !== undefined && its?.folder === unit.folder);
-      return isNear && plan.input === "plan";
-    });
-  }
-
   /** The same plan among those that were read. JSON of another time is left from an earlier plan, and is no twin. */
-  private twinOf(file: string, unit: Unit | undefined, timestamp: string | undefined): Found | undefined {
-    const near = this.near(file, unit).filter(
-      ({ plan }) => !timestamp || !plan.timestamp || plan.timestamp === timestamp,
-    );
-    const name = unitOf(file);
+  private twinOf(saved: Saved, timestamp: string | undefined): Found | undefined {
+    const isSameTime = ({ plan }: Found): boolean => !timestamp || !plan.timestamp || plan.timestamp === timestamp;
+    const name = unitOf(saved.file);
+    // A name that says only "plan" fits any other name.
     const twin =
-      near.find((each) => unitOf(each.file ?? "") === name) ??
-      near.find((each) => !this.paired.has(each) && (name === "" || unitOf(each.file ?? "") === ""));
+      this.plans.near(saved, name).find(isSameTime) ??
+      this.plans.near(saved, name === "" ? undefined : "").find((each) => isSameTime(each) && !this.paired.has(each));
     if (twin) this.paired.add(twin);
     return twin;
   }
 
   /** Looks beside a binary plan for its JSON. The user did not name that, so only the same time proves it. */
-  private async readTwin(
-    path: string,
-    unit: Unit | undefined,
-    timestamp: string | undefined,
-  ): Promise<Found | undefined> {
+  private async readTwin({ path, directory, unit }: Saved, timestamp: string | undefined): Promise<Found | undefined> {
     if (!timestamp) return undefined;
-    const names = readdirSync(resolve(this.run.cwd, dirname(path))).filter(isJsonName);
-    for (const name of names.filter((each) => unitOf(each) === unitOf(path))) {
+    const byName = cached(this.jsonFiles, directory, () => indexBy(readdirSync(directory).filter(isJsonName), unitOf));
+    for (const name of byName.get(unitOf(path)) ?? []) {
       try {
         const [only, ...others] = await readPlanFile(join(dirname(path), name), this.run);
         if (only?.plan.timestamp !== timestamp || others.length > 0) continue;
@@ -180,9 +181,8 @@ export class BinaryPlans {
     return undefined;
   }
 
-  private async show({ path: name, file, unit }: Saved, archive: Archive): Promise<Found[]> {
+  private async show({ path: name, file, directory, unit }: Saved, archive: Archive): Promise<Found[]> {
     const { cwd, signal } = this.run;
-    const directory = dirname(file);
     const folder = unit ? (unit.cache ?? unit.folder) : (this.given ?? this.plannedIn(directory));
     const program = programFor(archive, folder);
     this.run.progress(`Running ${program} show on ${name}`);
@@ -193,12 +193,12 @@ export class BinaryPlans {
   }
 
   private plannedIn(directory: string): string {
-    const isRoot = (folder: string): boolean => hasSources(folder) || existsSync(join(folder, ".terraform"));
+    const isRoot = (folder: string): boolean => this.hasSources(folder) || existsSync(join(folder, ".terraform"));
     return [directory, this.run.cwd].find(isRoot) ?? directory;
   }
 
   private keep(found: Found): Found {
-    this.found.push(found);
+    this.plans.add(found);
     this.paired.add(found);
     return found;
   }

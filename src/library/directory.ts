@@ -61,10 +61,11 @@ class PlanSearch {
   listLoneTexts(): void {
     const json = this.found.flatMap(({ plan, file }) => (plan.input === "plan" && file ? file : []));
     const plans = indexBy([...json, ...this.binary.map(({ path }) => resolve(this.run.cwd, path))], dirname);
+    const names = new Map([...plans].map(([folder, files]) => [folder, new Set(files.map(unitOf))]));
     for (const path of this.texts) {
-      const beside = plans.get(resolve(this.run.cwd, dirname(path))) ?? [];
+      const beside = names.get(resolve(this.run.cwd, dirname(path)));
       const name = unitOf(path);
-      if (!beside.some((plan) => name === "" || [name, ""].includes(unitOf(plan))))
+      if (!beside || !(name === "" || beside.has(name) || beside.has("")))
         this.skip(path, "is text, and no saved plan is beside it.", false);
     }
   }

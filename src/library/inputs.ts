@@ -3,16 +3,18 @@ import { dirname, join, relative, resolve } from "node:path";
 import { globSync, isDynamicPattern } from "tinyglobby";
 import { InputError } from "../base/errors.js";
 import { indexBy } from "../base/memo.js";
-import { isDirectory, realPath, withoutTerragruntCache } from "../base/paths.js";
+import { forwardSlashes, isDirectory, realPath, withoutTerragruntCache } from "../base/paths.js";
 import type { Run } from "../engine/run.js";
+import type { Unread } from "../model/rule.js";
 import { REMEDY } from "../plan/schema.js";
 import { hasSources } from "../source/files.js";
 import { BinaryPlans, isBinaryPlan, latestOf } from "./binary-plans.js";
+import { isInCache, placesInCache } from "./caches.js";
 import { type Holdings, readDirectory } from "./directory.js";
 import type { LintOptions } from "./options.js";
 import { type Found, readLogFile, readPlanFile, sourcesIn } from "./plan-file.js";
 import { unitOf } from "./recognise.js";
-import { DOWNLOADED, isInCache, savedInCache, Units } from "./units.js";
+import { DOWNLOADED, Units } from "./units.js";
 
 export interface Inputs extends Omit<Holdings, "binary"> {
   /** Every plan and log that was read. */
@@ -84,8 +86,9 @@ function withLogs(found: Found[]): Found[] {
     const plans = together.filter(({ plan }) => plan.input === "plan");
     const logs = together.filter(({ plan }) => plan.input === "log");
     const isOnePair = plans.length === 1 && logs.length === 1;
+    const byName = indexBy(plans, ({ file }) => unitOf(file ?? ""));
     for (const log of logs) {
-      const [owner, ...others] = plans.filter(({ file }) => isOnePair || unitOf(file ?? "") === unitOf(log.file ?? ""));
+      const [owner, ...others] = isOnePair ? plans : (byName.get(unitOf(log.file ?? "")) ?? []);
       if (owner && others.length === 0 && !logOf.has(owner)) logOf.set(owner, log);
     }
   }
@@ -106,13 +109,28 @@ function withGivenLog([first, ...others]: Found[], log: Found): Found[] {
   return [{ ...log, directory: first?.directory ?? log.directory }];
 }
 
+/** A plan's name in a Terragrunt unit stands for the file in the cache. Any other path stands for itself. */
+async function throughCache(path: string, { cwd }: Run): Promise<{ paths: string[]; unread: Unread[] }> {
+  const absolute = resolve(cwd, path);
+  const shown = (file: string): string => forwardSlashes(join(dirname(path), relative(dirname(absolute), file)));
+  const places = path === "-" ? [] : placesInCache(absolute);
+  const saved = await latestOf(places.filter(existsSync));
+  if (saved.length === 0) return { paths: [path], unread: [] };
+  const empty = places.filter((file) => !existsSync(file)).map((file) => shown(dirname(file)));
+  const unread = empty.map((folder) => ({
+    path: folder,
+    reason: `${folder} holds no plan. If Terragrunt last ran there, that plan failed, and ${path} is an earlier one.`,
+    remedy: "Delete the cache, and plan again.",
+    isFailure: false,
+  }));
+  return { paths: saved.map(shown), unread };
+}
+
 async function readPath(path: string, run: Run): Promise<Partial<Holdings>> {
   const absolute = resolve(run.cwd, path);
   if (path === "-") return { found: await readPlanFile(path, run) };
   if (isDirectory(absolute)) return readFolder(path, run);
   if (SOURCE_FILE.test(path) && existsSync(absolute)) return { found: [sourcesIn(dirname(path), run)] };
-  const cached = await latestOf(savedInCache(absolute));
-  if (cached) return readPath(join(dirname(path), relative(dirname(absolute), cached)), run);
   if (await isBinaryPlan(absolute)) return { binary: [{ path, isNamed: true }] };
   return { found: await readPlanFile(path, run) };
 }
@@ -124,7 +142,7 @@ async function complete(all: Holdings, source: LintOptions["source"], run: Run):
   try {
     const found = withoutRepeats(all.found, run);
     for (const each of found) {
-      if (each.plan.input !== "sources") each.unit = await units.of(each.directory, each.file, each.plan.variables);
+      if (each.plan.input !== "sources") each.unit = await units.of(each.directory, each.file, each);
     }
     const plans = new BinaryPlans(found, units, given, run);
     await plans.add(all.binary);
@@ -138,7 +156,13 @@ async function complete(all: Holdings, source: LintOptions["source"], run: Run):
 /** Reads files, directories, globs and stdin. A source file stands for its folder, with no plan. */
 export async function readInputs({ plans, planLog, source }: LintOptions, run: Run): Promise<Inputs> {
   const all: Holdings = { found: [], binary: [], unread: [], sourceFolders: [] };
+  const paths: string[] = [];
   for (const path of new Set(plans.flatMap((pattern) => expand(pattern, run.cwd)))) {
+    const meant = await throughCache(path, run);
+    paths.push(...meant.paths);
+    all.unread.push(...meant.unread);
+  }
+  for (const path of paths) {
     run.progress(`Reading ${path}`);
     const { found = [], binary = [], unread = [], sourceFolders = [] } = await readPath(path, run);
     all.found.push(...found);

@@ -7,6 +7,8 @@ export interface Unit {
   readonly root: string;
   /** The folder in the cache where the plan was made, if it is still there. */
   readonly cache?: string;
+  /** Another folder in the cache fits the plan as well. */
+  readonly isCacheGuessed?: boolean;
 }
 
 /** One module's configuration files, as a binary plan holds them. */

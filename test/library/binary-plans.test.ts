@@ -2,7 +2,7 @@ import { randomBytes } from "node:crypto";
 import { chmodSync, readdirSync, readFileSync, rmSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { strToU8, zipSync } from "fflate";
-import { afterEach, expect, test, vi } from "vitest";
+import { afterEach, describe, expect, test, vi } from "vitest";
 import { lint } from "../../src/index.js";
 import { CASES, type Files, folder, write } from "../support/files.js";
 import { HAS_TERRAFORM, run } from "../support/terraform.js";
@@ -181,19 +181,95 @@ test.each([
   expect([report.plans.map(({ name }) => name), report.unread ?? []]).toEqual([[checked], unread]);
 });
 
-test.each(["old", "new"])(
-  "in a Terragrunt cache whose %s folder was copied last, the later plan is checked",
-  async (last) => {
-    onPath({ terraform: `case "$4" in */new/*) ${EMPTY_PLAN};; *) exit 1;; esac` });
-    const files: Files = { "terragrunt.hcl": "", "main.tf": MAIN };
-    const cache = (name: string) => `.terragrunt-cache/a/${name}`;
-    for (const [name, time] of Object.entries({ old: TIME, new: "2027-01-02T03:04:05Z" })) {
-      files[`${cache(name)}/.terragrunt-module-manifest`] = "";
-      files[`${cache(name)}/tfplan`] = archive("terraform", time);
-    }
-    const cwd = folder(files);
-    utimesSync(join(cwd, cache(last), ".terragrunt-module-manifest"), 4e9, 4e9);
+/** A unit with the cache folders `old` and `new`, of which `last` has the later file time. */
+function unitWith(last: string, caches: Record<string, Files>, files: Files = {}): string {
+  const all: Files = { "terragrunt.hcl": REMOTE, ...files };
+  for (const [name, held] of Object.entries(caches)) {
+    for (const [path, content] of Object.entries({ ".terragrunt-module-manifest": "", ...held }))
+      all[`.terragrunt-cache/a/${name}/${path}`] = content;
+  }
+  const cwd = folder(all);
+  utimesSync(join(cwd, ".terragrunt-cache/a", last, ".terragrunt-module-manifest"), 4e9, 4e9);
+  return cwd;
+}
 
-    expect((await lint({ plans: ["tfplan"], cwd, charts: false })).plans).toMatchObject([{ name: "tfplan" }]);
-  },
-);
+const REMOTE = 'terraform {\n  source = "git::file:///new"\n}\n';
+const EDITED = MAIN.replace("CN=wiki", "CN=other");
+const SHOWN = `/bin/cat <<'END'\n${JSON.stringify(PLAN)}\nEND`;
+
+describe.each(["old", "new"])("if the %s folder of a Terragrunt cache was copied last", (last) => {
+  const checkUnit = (caches: Record<string, Files>, files: Files = {}, path = "tfplan") =>
+    lint({ plans: [path], cwd: unitWith(last, caches, files), charts: false });
+  const inNew = [{ location: { file: ".terragrunt-cache/a/new/main.tf" } }];
+
+  test("the later plan is checked", async () => {
+    onPath({ terraform: `case "$4" in */new/*) ${EMPTY_PLAN};; *) exit 1;; esac` });
+    const report = await checkUnit({
+      old: { "main.tf": MAIN, tfplan: archive() },
+      new: { "main.tf": MAIN, tfplan: archive("terraform", "2027-01-02T03:04:05Z") },
+    });
+
+    expect([report.plans.map(({ name }) => name), report.unread]).toEqual([["tfplan"], []]);
+  });
+
+  test("the later encrypted plan is checked", async () => {
+    onPath({ tofu: `case "$4" in */old/*) ${madeAt("2025-01-02T03:04:05Z")};; *) ${SHOWN}\n;; esac` });
+    const held = { "main.tf": MAIN, tfplan: ENCRYPTED };
+    const { plans, findings } = await checkUnit({ old: held, new: held });
+
+    expect([plans, findings]).toMatchObject([[{ name: "tfplan" }], inNew]);
+  });
+
+  test.each<[string, Files, string]>([
+    ["JSON", { "plan.json": PLAN }, EDITED],
+    ["an encrypted plan", { tfplan: ENCRYPTED }, EDITED],
+    ["a binary plan", { tfplan: archive("tofu") }, `# Only a comment differs.\n${MAIN}`],
+  ])("the sources that match %s are read", async (_, files, old) => {
+    onPath({ tofu: SHOWN });
+    const caches = { old: { "main.tf": old }, new: { "main.tf": MAIN } };
+    const { plans, findings } = await checkUnit(caches, files, Object.keys(files)[0]);
+
+    expect([plans, findings]).toMatchObject([[{ notices: [] }], inNew]);
+  });
+
+  test("where both match, the copy of the unit's file decides, or else the report says that it is a guess", async () => {
+    const withCopy = (old: string) => {
+      const caches = {
+        old: { "main.tf": MAIN, "terragrunt.hcl": old },
+        new: { "main.tf": MAIN, "terragrunt.hcl": REMOTE },
+      };
+      return checkUnit(caches, { "plan.json": PLAN }, "plan.json");
+    };
+
+    expect(await withCopy(REMOTE.replace("new", "old"))).toMatchObject({ plans: [{ notices: [] }], findings: inNew });
+    expect((await withCopy(REMOTE)).plans[0]?.notices).toEqual([expect.stringContaining(`a/${last} was read`)]);
+  });
+
+  test("an earlier plan never stands in silently for one that failed", async () => {
+    onPath({ terraform: EMPTY_PLAN });
+    const old = { "main.tf": MAIN, tfplan: archive() };
+
+    await expect(checkUnit({ old, new: { "terragrunt.hcl": REMOTE } })).rejects.toThrow("tfplan does not exist");
+    expect((await checkUnit({ old, new: {} })).unread).toEqual([".terragrunt-cache/a/new"]);
+  });
+});
+
+test("in a folder of many plans, each binary plan finds the JSON of its own name", async () => {
+  onPath({ terraform: EMPTY_PLAN });
+  const files: Files = { "lone.tfplan": archive(), "other/lone.json": PLAN };
+  for (const name of ["dev", "prod"]) Object.assign(files, { [`${name}.tfplan`]: archive(), [`${name}.json`]: PLAN });
+  const { plans } = await lint({ plans: ["."], cwd: folder(files), charts: false });
+
+  expect(plans.map(({ name }) => name).sort()).toEqual(["dev.json", "lone.tfplan", "other/lone.json", "prod.json"]);
+});
+
+test("JSON beside a plan with no time is trusted only in a directory, and other sources are reported", async () => {
+  onPath({ terraform: EMPTY_PLAN });
+  const stale = JSON.stringify({ ...PLAN, timestamp: undefined }).replaceAll("CN=wiki", "CN=other");
+  const files = { tfplan: archive("terraform", ""), "plan.json": stale, "main.tf": MAIN };
+
+  expect((await check(files)).plans).toMatchObject([{ name: "tfplan" }]);
+  expect((await check(files, ["."])).plans).toMatchObject([
+    { name: "plan.json", notices: [expect.stringContaining("Plan again")] },
+  ]);
+});
