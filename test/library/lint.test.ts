@@ -58,7 +58,12 @@ test("the package loads each dependency that it declares, and no other", () => {
     ...text.matchAll(/(?:^import .*|^\} from |import\()"((?:@[\w-]+\/)?[\w.-]+)[/"]/gm),
   ]);
 
+  // These are declared only to keep `@octokit/rest` on versions that accept Node 20.
+  const pinned = ["@octokit/core", "@octokit/graphql", "@octokit/request"];
+
   expect([...new Set(imports.map(([, name]) => name))].filter((name) => name !== ".").sort()).toEqual(
-    Object.keys(JSON.parse(readFileSync(join(ROOT, "package.json"), "utf8")).dependencies).sort(),
+    Object.keys(JSON.parse(readFileSync(join(ROOT, "package.json"), "utf8")).dependencies)
+      .filter((name) => !pinned.includes(name))
+      .sort(),
   );
 });
