@@ -4,6 +4,7 @@ import { readPartialYaml, textWithHoles } from "../../value/holes.js";
 import type { Schema } from "../../value/schema.js";
 import { checkSchema } from "../../value/schema-check.js";
 import { at, entriesAt, isBlank, isMap, isUnknown, listAt, newMap, type Path, type Value } from "../../value/value.js";
+import { MOST_DATA_BYTES } from "../refusals/data.js";
 import type { EmbeddedDocument } from "./find.js";
 import type { Expectation } from "./readers.js";
 import { type Flaw, isBinary, jsonFlaw, strictJsonFlaw, wrappingOf, yamlFlaw } from "./syntax.js";
@@ -15,8 +16,6 @@ export type Verdict =
   | { readonly kind: "missing-key"; readonly index: number; readonly key: string }
   | { readonly kind: "undecided" };
 
-/** The API server refuses an object with more data, so no program ever reads that. */
-const MOST_DATA = 1024 * 1024;
 /** What modules write for "no entries", and the authenticator of EKS skips. */
 const NOTHING = ["", '""', "``"];
 
@@ -90,7 +89,8 @@ export async function judgeDocuments(documents: Iterable<EmbeddedDocument>): Pro
   for (const document of documents) {
     const { text, format, reader } = document;
     const known = textWithHoles(text);
-    if (known.length > MOST_DATA) continue;
+    // The API server refuses the object, so no program ever reads this.
+    if (known.length > MOST_DATA_BYTES) continue;
     const verdict = wrappingOf(known, format) ?? (reader ? forReader(document, reader) : await byExtension(document));
     if (verdict) verdicts.push([document, verdict]);
   }

@@ -3,7 +3,8 @@ import { all, required, type TypeChecks } from "./checks.js";
 import type { Field } from "./field.js";
 import { DATA_KEY } from "./syntax.js";
 
-const MOST_BYTES = 1024 * 1024;
+/** The most that a ConfigMap or a Secret can hold. */
+export const MOST_DATA_BYTES = 1024 * 1024;
 
 function keys(map: Field): void {
   for (const entry of map.items) {
@@ -24,7 +25,7 @@ function keysAndSize(root: Field, ...maps: Field[]): void {
   let bytes = 0;
   for (const entry of entries.values()) bytes += Buffer.byteLength(entry.text ?? "", encodingOf(entry));
   for (const map of maps) keys(map);
-  if (bytes <= MOST_BYTES) return;
+  if (bytes <= MOST_DATA_BYTES) return;
   root.get("data").refuse({
     kind: "range",
     problem: `data has ${bytes} bytes`,
