@@ -13,7 +13,7 @@ import { isKubernetesType } from "../kubernetes/extract.js";
 import type { Model, Unread } from "../model/rule.js";
 import type { Plan, Resource } from "../plan/plan.js";
 import { isSecretName } from "../redact/names.js";
-import { cachedHasSources, Sources } from "../source/files.js";
+import { Sources } from "../source/files.js";
 import type { Layout } from "../source/layout.js";
 import { textAt } from "../value/value.js";
 import { Live, type LiveOptions, type Outline } from "./live.js";
@@ -120,9 +120,8 @@ function subjectOf(
 
 /** Works out, once, what each plan's apply will do. */
 export async function analyse(inputs: readonly Input[], options: AnalysisOptions, run: Run): Promise<Analysis> {
-  const hasSources = cachedHasSources();
   const sources =
-    options.source && inputs.some(({ root, snapshot }) => snapshot || hasSources(root))
+    options.source && inputs.some(({ root, snapshot }) => snapshot || run.hasSources(root))
       ? await Sources.create()
       : undefined;
   const renderer = new Renders(options, run);

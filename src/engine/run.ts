@@ -9,5 +9,7 @@ export interface Run {
   readonly signal?: AbortSignal;
   /** Only the command has one. */
   readonly stdin?: () => Readable | undefined;
+  /** Lists each folder once, because one folder can hold thousands of plans. */
+  readonly hasSources: (directory: string) => boolean;
   progress(text: string): void;
 }

@@ -7,7 +7,7 @@ import type { Run } from "../engine/run.js";
 import type { Unread } from "../model/rule.js";
 import { type Archive, readArchive } from "../plan/archive.js";
 import { type Program, programOfLock, showPlan } from "../plan/show.js";
-import { cachedHasSources, readText } from "../source/files.js";
+import { readText } from "../source/files.js";
 import { Neighbours, type Place } from "./neighbours.js";
 import { type Found, readPlanFile } from "./plan-file.js";
 import { contentOf, isJsonName, unitOf } from "./recognise.js";
@@ -53,7 +53,6 @@ export async function latestOf(files: readonly string[]): Promise<readonly strin
 export class BinaryPlans {
   readonly unread: Unread[] = [];
   private readonly paired = new Set<Found>();
-  private readonly hasSources = cachedHasSources();
   private readonly plans: Neighbours;
   /** The JSON files of each folder, by what their names say besides "plan". */
   private readonly jsonFiles = new Map<string, Map<string, string[]>>();
@@ -193,7 +192,7 @@ export class BinaryPlans {
   }
 
   private plannedIn(directory: string): string {
-    const isRoot = (folder: string): boolean => this.hasSources(folder) || existsSync(join(folder, ".terraform"));
+    const isRoot = (folder: string): boolean => this.run.hasSources(folder) || existsSync(join(folder, ".terraform"));
     return [directory, this.run.cwd].find(isRoot) ?? directory;
   }
 

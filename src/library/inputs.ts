@@ -7,7 +7,6 @@ import { forwardSlashes, isDirectory, realPath, withoutTerragruntCache } from ".
 import type { Run } from "../engine/run.js";
 import type { Unread } from "../model/rule.js";
 import { REMEDY } from "../plan/schema.js";
-import { hasSources } from "../source/files.js";
 import { BinaryPlans, isBinaryPlan, latestOf } from "./binary-plans.js";
 import { isInCache, placesInCache } from "./caches.js";
 import { type Holdings, readDirectory } from "./directory.js";
@@ -37,7 +36,7 @@ async function readFolder(path: string, run: Run): Promise<Holdings> {
   const holdings = await readDirectory(path, run);
   const { found, binary, unread, sourceFolders } = holdings;
   if (found.length + binary.length > 0 || unread.some(({ isFailure }) => isFailure)) return holdings;
-  const roots = hasSources(resolve(run.cwd, path)) ? [path] : sourceFolders;
+  const roots = run.hasSources(resolve(run.cwd, path)) ? [path] : sourceFolders;
   if (roots.length === 0 && unread.length === 0)
     throw new InputError(`${path} holds no plan and no Terraform sources, so nothing was checked. ${REMEDY}`);
   return { ...holdings, found: roots.map((folder) => sourcesIn(folder, run)) };
@@ -138,7 +137,7 @@ async function readPath(path: string, run: Run): Promise<Partial<Holdings>> {
 /** Gives each plan its Terragrunt unit, and adds the binary plans. */
 async function complete(all: Holdings, source: LintOptions["source"], run: Run): Promise<Found[]> {
   const given = source ? resolve(run.cwd, source) : undefined;
-  const units = new Units(run.cwd, given);
+  const units = new Units(run, given);
   try {
     const found = withoutRepeats(all.found, run);
     for (const each of found) {

@@ -1,6 +1,7 @@
 import { dirname, resolve } from "node:path";
 import manifest from "../../package.json" with { type: "json" };
 import { InputError } from "../base/errors.js";
+import { cached } from "../base/memo.js";
 import { loadBaseline } from "../config/baseline.js";
 import { type Checked, check } from "../engine/check.js";
 import type { Run } from "../engine/run.js";
@@ -8,6 +9,7 @@ import type { Rule } from "../model/rule.js";
 import { Secrets } from "../redact/secrets.js";
 import { json } from "../report/json.js";
 import type { Report } from "../report/schema.js";
+import { hasSources } from "../source/files.js";
 import { withYamlCache } from "../value/yaml.js";
 import { load } from "./load.js";
 import { checkOptions, type LintOptions } from "./options.js";
@@ -27,7 +29,15 @@ export interface Linted extends Checked {
 }
 
 export function newRun({ cwd = ".", signal }: Pick<LintOptions, "cwd" | "signal">, more: Partial<Run> = {}): Run {
-  return { cwd: resolve(cwd), secrets: new Secrets(), signal, progress: () => {}, ...more };
+  const listed = new Map<string, boolean>();
+  return {
+    cwd: resolve(cwd),
+    secrets: new Secrets(),
+    signal,
+    hasSources: (directory) => cached(listed, directory, () => hasSources(directory)),
+    progress: () => {},
+    ...more,
+  };
 }
 
 /** One whole run. Its report works out each diff when that is read, so a large plan never holds them all. */

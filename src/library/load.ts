@@ -9,7 +9,7 @@ import { configFrom, findConfig, loadConfig } from "../config/load.js";
 import { type Analysis, analyse, type Input, type Subject } from "../engine/analyse.js";
 import type { Run } from "../engine/run.js";
 import type { Rule, Unread } from "../model/rule.js";
-import { cachedHasSources, hasSources } from "../source/files.js";
+import { hasSources } from "../source/files.js";
 import { describeProblem } from "../source/problem.js";
 import { UNIT_FILE } from "../source/terragrunt.js";
 import { type Inputs, readInputs } from "./inputs.js";
@@ -47,15 +47,10 @@ class Configs {
   }
 }
 
-function rootOf(
-  { plan, directory, unit }: Found,
-  source: LintOptions["source"],
-  cwd: string,
-  isRoot: typeof hasSources,
-): string {
+function rootOf({ plan, directory, unit }: Found, source: LintOptions["source"], run: Run): string {
   if (unit) return unit.root;
-  if (source && plan.input !== "sources") return resolve(cwd, source);
-  return [directory, cwd].find(isRoot) ?? directory;
+  if (source && plan.input !== "sources") return resolve(run.cwd, source);
+  return [directory, run.cwd].find(run.hasSources) ?? directory;
 }
 
 function isRootFolder(folder: string): boolean {
@@ -138,10 +133,9 @@ export async function load(options: LintOptions, rules: readonly Rule[], run: Ru
   const { source, name, charts = true, renderTimeout = LIMITS.renderSeconds } = options;
   const { found, files, sourceFolders, ...inputs } = await findPlans(options, run);
   const configs = new Configs(options.config, rules, cwd);
-  const isRoot = cachedHasSources();
   const plans = found.map((each): Input => {
     const { plan, directory, file, unit, snapshot } = each;
-    const root = rootOf(each, source, cwd, isRoot);
+    const root = rootOf(each, source, run);
     const renamed = name ? { ...plan, name: found.length > 1 ? `${name}: ${plan.name}` : name } : plan;
     const config = unit ? configs.for(unit.folder, directory) : configs.for(directory, root);
     return { plan: renamed, path: file ?? directory, root, unit, snapshot, config };

@@ -3,7 +3,8 @@ import { basename, dirname, join, resolve, sep } from "node:path";
 import { globSync } from "tinyglobby";
 import { cached } from "../base/memo.js";
 import { isDirectory } from "../base/paths.js";
-import { cachedHasSources, Sources } from "../source/files.js";
+import type { Run } from "../engine/run.js";
+import { Sources } from "../source/files.js";
 import type { Unit } from "../source/layout.js";
 import { folderWith, inputsIn, readUnit, UNIT_FILE } from "../source/terragrunt.js";
 import type { ValueMap } from "../value/value.js";
@@ -32,12 +33,11 @@ function unitsBelow(top: string): Map<string, string[]> {
 
 /** Finds the Terragrunt unit that a plan belongs to. Call `close` after the last. */
 export class Units {
-  private readonly hasSources = cachedHasSources();
   private sources: Sources | undefined;
   private readonly below = new Map<string, Map<string, string[]>>();
 
   constructor(
-    private readonly cwd: string,
+    private readonly run: Run,
     /** The folder of `--source`. */
     private readonly given: string | undefined,
   ) {}
@@ -50,12 +50,12 @@ export class Units {
     if (this.given) return this.at(this.given, evidence);
     if (isInCache(directory)) {
       const unit = directory.slice(0, `${directory}${sep}`.indexOf(`${sep}${CACHE}${sep}`));
-      return this.at(unit, evidence, this.hasSources(directory) ? directory : undefined);
+      return this.at(unit, evidence, this.run.hasSources(directory) ? directory : undefined);
     }
     const beside = await this.at(directory, evidence);
-    if (beside || this.hasSources(directory)) return beside;
+    if (beside || this.run.hasSources(directory)) return beside;
     const exported = file && EXPORTED.includes(basename(file)) ? await this.exporter(directory, evidence) : undefined;
-    return exported ?? this.at(this.cwd, evidence);
+    return exported ?? this.at(this.run.cwd, evidence);
   }
 
   private async at(folder: string, evidence: Evidence, planned?: string): Promise<Unit | undefined> {
@@ -66,7 +66,9 @@ export class Units {
     const [cache, ...others] = planned ? [planned] : cachesOf(folder, evidence, sources);
     // In a local source, `//` only marks how much is copied.
     const local = source?.text === undefined ? undefined : resolve(folder, source.text);
-    const root = [source ? local : folder, cache].find((each) => each && isDirectory(each) && this.hasSources(each));
+    const root = [source ? local : folder, cache].find(
+      (each) => each && isDirectory(each) && this.run.hasSources(each),
+    );
     if (root) return { folder, files, root, cache, isCacheGuessed: others.length > 0 };
     // A file that only others include is no unit.
     return source && { folder, files, root: folder };
@@ -74,7 +76,7 @@ export class Units {
 
   /** An exported plan's folder ends in the unit's path from where Terragrunt was run. */
   private async exporter(directory: string, evidence: Evidence): Promise<Unit | undefined> {
-    const top = folderWith(".git", directory) ?? folderWith(".git", this.cwd) ?? this.cwd;
+    const top = folderWith(".git", directory) ?? folderWith(".git", this.run.cwd) ?? this.run.cwd;
     const byEnding = cached(this.below, top, () => unitsBelow(top));
     const endings = endingsOf(directory).filter((ending) => byEnding.has(ending));
     const units: Unit[] = [];
@@ -87,7 +89,7 @@ export class Units {
     const fitting = narrowed(units, [
       (unit) => this.agrees(unit, evidence.plan?.variables ?? {}),
       (unit) => directory.startsWith(ranIn(unit) + sep),
-      (unit) => ranIn(unit) === this.cwd,
+      (unit) => ranIn(unit) === this.run.cwd,
     ]);
     return fitting.length === 1 ? fitting[0] : undefined;
   }

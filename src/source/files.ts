@@ -57,12 +57,6 @@ export function hasSources(directory: string): boolean {
   return listFiles(directory).names.some((name) => CONFIGURATION_FILE.test(name));
 }
 
-/** A `hasSources` that lists each folder once, because one folder can hold thousands of plans. */
-export function cachedHasSources(): typeof hasSources {
-  const known = new Map<string, boolean>();
-  return (directory) => cached(known, directory, () => hasSources(directory));
-}
-
 /** OpenTofu reads `x.tofu` in place of `x.tf`, and Terraform does not read it at all. */
 function configurationFiles(names: readonly string[], tofu: boolean): string[] {
   const all = names.filter((name) => CONFIGURATION_FILE.test(name));
